@@ -1,0 +1,48 @@
+"""Every failure that the service reports, each with its wire code and HTTP status."""
+
+
+class NotegroveError(Exception):
+    code = "error"
+    status = 500
+
+
+class InvalidRequest(NotegroveError):
+    code = "invalid_request"
+    status = 422
+
+
+class NotFound(NotegroveError):
+    code = "not_found"
+    status = 404
+
+
+class Conflict(NotegroveError):
+    code = "conflict"
+    status = 409
+
+
+class Unavailable(NotegroveError):
+    """The database, or the service itself, cannot be reached just now."""
+
+    code = "unavailable"
+    status = 503
+
+
+class ModelUnavailable(NotegroveError):
+    """A model is down, slow or rate-limited; the same call may work later."""
+
+    code = "model_unavailable"
+    status = 503
+
+
+class ModelRefused(NotegroveError):
+    """A model rejected this input; the same call would fail again."""
+
+    code = "model_refused"
+    status = 502
+
+
+class StartupError(NotegroveError):
+    """The service cannot start. The message says what to change."""
+
+    code = "startup"
