@@ -34,6 +34,10 @@ class ModelUnavailable(NotegroveError):
     code = "model_unavailable"
     status = 503
 
+    def __init__(self, message: str, retry_after_seconds: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after_seconds = retry_after_seconds
+
 
 class ModelRefused(NotegroveError):
     """A model rejected this input; the same call would fail again."""

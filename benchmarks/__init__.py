@@ -1,0 +1,1 @@
+"""Benchmarks of the shipped defaults, through the HTTP API."""

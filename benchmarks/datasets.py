@@ -1,0 +1,103 @@
+"""Readers for public evaluation data, which the user downloads and names. None of it is kept here."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from dateutil.parser import parse
+
+from notegrove.formats.decoding import read_text
+
+# LoCoMo's numbers, by what the questions really ask. The A-Mem paper labels them differently.
+CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    evidence: frozenset[str]
+    category: str
+    answer: str = ""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    name: str
+    notes: list[dict]
+    """Ready to be sent. Each has its evidence label in `metadata`, which search never reads."""
+    questions: list[Question]
+
+    @property
+    def now(self) -> str:
+        """Questions are asked right after the last note, where decay tells old and new apart most."""
+        return max(note["time"] for note in self.notes)
+
+    @property
+    def answerable(self) -> list[Question]:
+        return [
+            question
+            for question in self.questions
+            if question.evidence and question.category != "adversarial"
+        ]
+
+
+def read_locomo(path: Path) -> list[Conversation]:
+    """LoCoMo (Maharana et al., ACL 2024). Its summaries and observations are labels, and are not read."""
+    return [_locomo_sample(sample) for sample in json.loads(read_text(path))]
+
+
+def _locomo_sample(sample: dict) -> Conversation:
+    talk = sample["conversation"]
+    sessions = sorted(
+        (key for key in talk if re.fullmatch(r"session_\d+", key)), key=lambda key: int(key[8:])
+    )
+    notes = [
+        {
+            "content": turn["text"]
+            + (f" [photo: {turn['blip_caption']}]" if turn.get("blip_caption") else ""),
+            "speaker": turn["speaker"],
+            "session": session,
+            "time": parse(talk[f"{session}_date_time"]).isoformat(),
+            "metadata": {"label": turn["dia_id"]},
+        }
+        for session in sessions
+        for turn in talk[session]
+    ]
+    labels = {note["metadata"]["label"] for note in notes}
+    questions = []
+    for entry in sample["qa"]:
+        # Some labels are malformed: "D:11:26", "D30:05", or several in one string.
+        cited = {f"D{int(a)}:{int(b)}" for a, b in re.findall(r"D:?(\d+):(\d+)", " ".join(entry["evidence"]))}
+        category = CATEGORIES[entry["category"]]
+        questions.append(
+            Question(entry["question"], frozenset(cited & labels), category, str(entry.get("answer", "")))
+        )
+    return Conversation(sample["sample_id"], notes, questions)
+
+
+def read_madial(memory_path: Path, dialogue_path: Path) -> list[Conversation]:
+    """MADial-Bench (He et al., NAACL 2025): standalone memories, and dialogues that should recall some."""
+    memories = {label: memory for line in _json_lines(memory_path) for label, memory in line.items()}
+    notes = [
+        {
+            "content": memory["event"],
+            "time": datetime.fromisoformat(memory["time"]).isoformat(),
+            "metadata": {"label": label},
+        }
+        for label, memory in memories.items()
+    ]
+    questions = [
+        Question(
+            "".join(entry["dialogue"][1 : entry["test-turn"][0]]),
+            frozenset(map(str, entry["relevant-id"])) & frozenset(memories),
+            "dialogue",
+        )
+        for entry in _json_lines(dialogue_path)
+    ]
+    return [Conversation("madial", notes, questions)]
+
+
+def _json_lines(path: Path) -> list[dict]:
+    return [json.loads(line) for line in read_text(path).split("\n") if line.strip()]

@@ -1,0 +1,82 @@
+"""Recall@10 and search latency: python -m benchmarks.recall --locomo FILE [--madial MEMORIES DIALOGUES]."""
+
+import argparse
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median
+
+from benchmarks.datasets import Conversation, Question, read_locomo, read_madial
+from benchmarks.service import Api, running_service
+
+
+@dataclass(frozen=True)
+class Outcome:
+    conversation: str
+    category: str
+    recall: float
+    milliseconds: float
+
+
+def recall_of(question: Question, labels: list[str]) -> float:
+    return len(question.evidence & set(labels[:10])) / len(question.evidence)
+
+
+def ask(api: Api, namespace: str, conversation: Conversation, mode: str = "fast") -> list[Outcome]:
+    outcomes = []
+    for question in conversation.answerable:
+        started = time.perf_counter()
+        reply = api.post(
+            "/v1/search", namespace=namespace, query=question.text, now=conversation.now, mode=mode
+        )
+        elapsed = 1000 * (time.perf_counter() - started)
+        if reply["degraded"]:
+            raise RuntimeError(f"a search skipped {reply['degraded']}")
+        labels = [hit["metadata"]["label"] for hit in reply["hits"]]
+        outcomes.append(Outcome(conversation.name, question.category, recall_of(question, labels), elapsed))
+    return outcomes
+
+
+def report(title: str, outcomes: list[Outcome]) -> None:
+    groups = defaultdict(list)
+    for group in ("conversation", "category"):
+        for outcome in outcomes:
+            groups[getattr(outcome, group)].append(outcome)
+    print(f"\n| {title} | Questions | Recall@10 | Search p50, ms |\n|---|---|---|---|")
+    for name, members in {**groups, "all": outcomes}.items():
+        recall, latency = fmean(o.recall for o in members), median(o.milliseconds for o in members)
+        print(f"| {name} | {len(members)} | {recall:.3f} | {latency:.1f} |", flush=True)
+
+
+def data_options(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--locomo", type=Path, required=True, help="conversations in LoCoMo's JSON format")
+    parser.add_argument("--madial", type=Path, nargs=2, metavar=("MEMORIES", "DIALOGUES"))
+    parser.add_argument("--url", help="measure this running service instead of a fresh one")
+    return parser
+
+
+def data_sets(options: argparse.Namespace) -> dict[str, list[Conversation]]:
+    return {"LoCoMo": read_locomo(options.locomo)} | (
+        {"MADial": read_madial(*options.madial)} if options.madial else {}
+    )
+
+
+def main() -> None:
+    parser = data_options(__doc__)
+    parser.add_argument("--modes", nargs="+", default=["fast"], choices=["fast", "deep"])
+    options = parser.parse_args()
+    with running_service(options.url) as api:
+        for name, conversations in data_sets(options).items():
+            started = time.perf_counter()
+            namespaces = [api.load(conversation.notes) for conversation in conversations]
+            rate = sum(len(c.notes) for c in conversations) / (time.perf_counter() - started)
+            print(f"\n{name}: {rate:.0f} notes a second, with their jobs settled")
+            for mode in options.modes:
+                pairs = zip(namespaces, conversations, strict=True)
+                report(f"{name}, {mode}", [outcome for pair in pairs for outcome in ask(api, *pair, mode)])
+
+
+if __name__ == "__main__":
+    main()

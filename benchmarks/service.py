@@ -1,0 +1,91 @@
+"""A service to measure: a fresh one with the shipped defaults, or one that already runs."""
+
+import http.client
+import json
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from tests.harness import environment, free_port
+
+
+class Api:
+    """The standard library's client, because it adds the least time to what is measured."""
+
+    def __init__(self, url: str, pid: int | None = None, data_dir: Path | None = None) -> None:
+        self.url, self.pid, self.data_dir = url, pid, data_dir
+        self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=900)
+        self._used = time.monotonic()
+
+    def call(self, method: str, path: str, body: dict | None = None) -> dict:
+        if time.monotonic() - self._used > 30:
+            self._connection.close()
+        self._connection.request(
+            method, path, body and json.dumps(body).encode(), {"Content-Type": "application/json"}
+        )
+        response = self._connection.getresponse()
+        reply = json.loads(response.read())
+        self._used = time.monotonic()
+        if response.status != 200:
+            raise RuntimeError(f"{method} {path}: {response.status} {reply}")
+        return reply
+
+    def post(self, path: str, **body: object) -> dict:
+        return self.call("POST", path, body)
+
+    def load(self, notes: list[dict], namespace: str | None = None) -> str:
+        """Stores the notes in a new namespace, and returns it once its jobs have settled."""
+        namespace = namespace or f"benchmark-{secrets.token_hex(4)}"
+        for start in range(0, len(notes), 1000):
+            results = self.post("/v1/notes", namespace=namespace, notes=notes[start : start + 1000])[
+                "results"
+            ]
+            if refused := [result for result in results if result["status"] == "refused"]:
+                raise RuntimeError(f"a note was refused: {refused[0]}")
+        self.settle(namespace)
+        return namespace
+
+    def settle(self, namespace: str) -> None:
+        while any(
+            (jobs := self.call("GET", "/v1/status?" + urlencode({"namespace": namespace}))["jobs"]).values()
+        ):
+            if jobs["failed"]:
+                raise RuntimeError(f"{jobs['failed']} jobs failed")
+            time.sleep(0.1)
+
+
+@contextmanager
+def running_service(url: str | None = None, **settings: object) -> Iterator[Api]:
+    if url:
+        yield Api(url)
+        return
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w+", encoding="utf-8") as log:
+        data_dir = Path(folder) / "data"
+        command = [sys.executable, "-m", "notegrove", "serve"]
+        process = subprocess.Popen(
+            command, env=environment(port=port, data_dir=data_dir, **settings), stderr=log
+        )
+        try:
+            while not _is_ready(url := f"http://127.0.0.1:{port}"):
+                if process.poll() is not None:
+                    log.seek(0)
+                    raise RuntimeError(f"the service did not start:\n{log.read()}")
+                time.sleep(0.2)
+            yield Api(url, process.pid, data_dir)
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def _is_ready(url: str) -> bool:
+    try:
+        return bool(Api(url).call("GET", "/readyz"))
+    except OSError:
+        return False

@@ -1,0 +1,88 @@
+// Everything that one search needs, in one round trip and one row.
+
+// name: candidates
+// 1. By meaning. Filters apply inside the index, before the top k. Only one of the three branches has rows.
+CALL () {
+  CALL () {
+    UNWIND $unfiltered AS probe
+    MATCH (n:Note|Passage)
+    SEARCH n IN (
+      VECTOR INDEX note_vector_SLOT FOR $vector
+      WHERE n.namespace = $namespace AND n.until > $current_at LIMIT $k
+    ) SCORE AS score
+    RETURN n, score
+    UNION ALL
+    UNWIND $probes AS probe
+    MATCH (n:Note|Passage)
+    SEARCH n IN (
+      VECTOR INDEX note_vector_SLOT FOR $vector
+      WHERE n.namespace = $namespace AND n.until > $current_at AND n.time >= $since AND n.time <= $until
+        AND n.layer IN $layers AND n.type >= probe.type[0] AND n.type < probe.type[1]
+        AND n.speaker >= probe.speaker[0] AND n.speaker < probe.speaker[1]
+        AND n.session >= probe.session[0] AND n.session < probe.session[1]
+      LIMIT $k
+    ) SCORE AS score
+    RETURN n, score
+    UNION ALL
+    // A vector index cannot filter on a list, so tagged notes are compared one by one.
+    UNWIND $tagged AS scope
+    CALL db.index.fulltext.queryNodes('note_text', scope) YIELD node AS n
+    WITH n WHERE n.until > $current_at AND $since <= n.time <= $until AND n.embedding_SLOT IS NOT NULL
+    RETURN n, vector.similarity.cosine(n.embedding_SLOT, $vector) AS score
+  }
+  WITH n ORDER BY score DESC LIMIT $k
+  RETURN collect(n) AS by_meaning
+}
+
+// 2. By words.
+CALL () {
+  UNWIND $text AS text
+  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
+  WITH n WHERE n.until > $current_at AND $since <= n.time <= $until LIMIT $k
+  RETURN collect(n) AS by_words
+}
+
+// 3. The neighbourhood of the best of both: turns nearby, linked notes, and notes on the same rare entity.
+CALL (by_meaning, by_words) {
+  UNWIND by_meaning[..$seeds] + by_words[..$seeds] AS unit
+  WITH DISTINCT CASE WHEN unit:Note THEN unit ELSE [(n)-[:HAS_PASSAGE]->(unit) | n][0] END AS seed
+  CALL (seed) {
+    MATCH (seed)-[:NEXT]-(n) RETURN n
+    UNION ALL
+    MATCH (seed)-[:NEXT]->()-[:NEXT]->(n) RETURN n
+  }
+  RETURN collect(n) AS nearby
+}
+CALL (by_meaning, by_words) {
+  UNWIND by_meaning[..$link_seeds] + by_words[..$link_seeds] AS unit
+  WITH DISTINCT CASE WHEN unit:Note THEN unit ELSE [(n)-[:HAS_PASSAGE]->(unit) | n][0] END AS seed
+  CALL (seed) {
+    MATCH (seed)-[r:!NEXT&!SHAPED_BY&!HAS_PASSAGE&!MENTIONS]-(n:Note)
+    RETURN n, type(r) AS edge, null AS entity LIMIT $links
+    UNION ALL
+    MATCH (seed)-[:MENTIONS]->(e) WHERE COUNT { (e)<-[:MENTIONS]-() } <= $hub
+    MATCH (e)<-[:MENTIONS]-(n) WHERE n <> seed
+    RETURN n, 'MENTIONS' AS edge, e.name AS entity LIMIT $links
+  }
+  RETURN collect(n) AS linked, collect([n.id, edge, seed.id, entity]) AS edges
+}
+
+// 4. Each candidate once, with its exact similarity.
+LET passages = [unit IN by_meaning + by_words WHERE unit:Passage]
+CALL (by_meaning, by_words, nearby, linked, passages) {
+  UNWIND by_meaning + by_words + nearby + linked + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]] AS n
+  WITH DISTINCT n WHERE n:Note AND n.namespace = $namespace
+  RETURN collect(n{
+    .*, embedding_a: null, embedding_b: null, signatures: null, scope: null,
+    time: toString(n.time), until: toString(n.until), recorded_at: toString(n.recorded_at),
+    last_hit_at: toString(n.last_hit_at),
+    similarity: vector.similarity.cosine(n.embedding_SLOT, $vector)
+  }) AS notes
+}
+RETURN notes, edges,
+  [p IN passages | p{
+    .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
+  }] AS passages,
+  [unit IN by_meaning | coalesce(unit.note_id, unit.id)] AS by_meaning,
+  [unit IN by_words | coalesce(unit.note_id, unit.id)] AS by_words,
+  COLLECT { MATCH (s:Store {name: 'notegrove'}) RETURN s.slot }[0] AS slot

@@ -1,0 +1,1 @@
+"""The surfaces that reach the engine over HTTP."""

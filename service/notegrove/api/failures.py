@@ -1,0 +1,75 @@
+"""Every failure leaves as `{"error": {"code", "message"}}`."""
+
+import logging
+import math
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from notegrove.core.errors import InvalidRequest, NotegroveError
+from notegrove.core.models.base import Reply, describe_problems
+from notegrove.core.models.notes import Problem
+
+log = logging.getLogger(__name__)
+
+
+class Failure(Reply):
+    error: Problem
+
+
+def failure(status: int, code: str, message: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    body = {"error": {"code": code, "message": message.encode(errors="replace").decode()}}
+    return JSONResponse(body, status, headers)
+
+
+def failure_of(error: NotegroveError) -> JSONResponse:
+    headers = {}
+    if error.status in (429, 503):
+        headers["Retry-After"] = str(math.ceil(getattr(error, "retry_after_seconds", None) or 1))
+    if error.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return failure(error.status, error.code, str(error), headers)
+
+
+def install_handlers(app: FastAPI) -> None:
+    @app.exception_handler(NotegroveError)
+    async def known(request: Request, error: NotegroveError) -> JSONResponse:
+        return failure_of(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            cause = f"{first['ctx']['error']} at character {first['loc'][-1]}"
+            return failure(400, "invalid_json", f"the body is not valid JSON: {cause}")
+        if tuple(first["loc"]) == ("body",) and first["type"] != "value_error":
+            return failure_of(
+                InvalidRequest("the body must be a JSON object, sent as Content-Type: application/json")
+            )
+        # The first part of a location only says that it is in the body or the query.
+        return failure_of(
+            InvalidRequest(describe_problems({**p, "loc": p["loc"][1:]} for p in error.errors()))
+        )
+
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> JSONResponse:
+        if isinstance(error.__cause__, NotegroveError):
+            return failure_of(error.__cause__)
+        if error.status_code == 400:
+            cause = (
+                "it is nested too deeply"
+                if isinstance(error.__cause__, RecursionError)
+                else str(error.__cause__)
+            )
+            return failure(400, "invalid_json", f"the body is not valid JSON in UTF-8: {cause:.200}")
+        message = f"{error.detail}: {request.method} {request.url.path:.200}. The routes are listed at /openapi.json"
+        return failure(
+            error.status_code, HTTPStatus(error.status_code).name.lower(), message, dict(error.headers or {})
+        )
+
+    @app.exception_handler(Exception)
+    async def unexpected(request: Request, error: Exception) -> JSONResponse:
+        return failure(500, "internal", "an unexpected error occurred; the service's log has the details")

@@ -1,0 +1,26 @@
+"""The HTTP application."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+
+from notegrove.api.failures import Failure, install_handlers
+from notegrove.api.routes import notes, operations, recall
+from notegrove.engine import Engine
+
+
+def create_app(engine: Engine) -> FastAPI:
+    app = FastAPI(
+        title="notegrove",
+        version=version("notegrove"),
+        # Both pages would load scripts from outside.
+        docs_url=None,
+        redoc_url=None,
+        responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.engine = engine
+    install_handlers(app)
+    for routes in (recall, notes, operations):
+        app.include_router(routes.router)
+    return app

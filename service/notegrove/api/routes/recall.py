@@ -1,0 +1,30 @@
+"""Search, context and graph queries."""
+
+from fastapi import APIRouter
+
+from notegrove.api.calls import Call
+from notegrove.core.models.graph import GraphQuery, GraphReply
+from notegrove.core.models.search import Context, ContextRequest, SearchReply, SearchRequest
+from notegrove.recall.context import build_context
+from notegrove.recall.paths import query_graph
+from notegrove.recall.search import search
+
+router = APIRouter(prefix="/v1", tags=["recall"])
+
+
+@router.post("/search")
+async def search_notes(call: Call, request: SearchRequest) -> SearchReply:
+    """The notes that best match a query, best first."""
+    return await search(call.engine, request)
+
+
+@router.post("/context")
+async def context(call: Call, request: ContextRequest) -> Context:
+    """The relevant memories as text for a prompt, within a token budget."""
+    return await build_context(call.engine, request)
+
+
+@router.post("/graph/query")
+async def graph(call: Call, request: GraphQuery) -> GraphReply:
+    """An entity's neighbours, and a shortest path to another, with the notes behind each edge."""
+    return await query_graph(call.engine, request)

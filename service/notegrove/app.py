@@ -1,0 +1,128 @@
+"""Wiring: from settings to a ready engine."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+
+import numpy as np
+
+from notegrove.config import Settings
+from notegrove.core.errors import ModelRefused, ModelUnavailable, StartupError
+from notegrove.core.scale import PROBES, measure_scale
+from notegrove.core.times import Clock, system_clock
+from notegrove.engine import Engine, VectorSpace
+from notegrove.formats.schema_file import load_schema
+from notegrove.graph import store
+from notegrove.graph.database import Database
+from notegrove.graph.store import EmbedderRecord
+from notegrove.local.lock import lock_data_dir
+from notegrove.local.server import LocalNeo4j
+from notegrove.providers.embedder import DEFAULT_EMBEDDER, Embedder, required
+
+MOST_DIMENSIONS = 4096
+
+
+@contextmanager
+def own_neo4j(settings: Settings) -> Iterator[tuple[Settings, LocalNeo4j | None]]:
+    """Launches Neo4j unless the settings name one, and gives settings that lead to it."""
+    if settings.neo4j_uri:
+        yield settings, None
+        return
+    with lock_data_dir(settings.data_dir):
+        server = LocalNeo4j(
+            settings.data_dir,
+            settings.cache_dir,
+            maven_mirror=settings.maven_mirror,
+            heap=settings.neo4j_heap,
+            page_cache=settings.neo4j_page_cache,
+        )
+        try:
+            login = server.launch()
+            address = {"neo4j_uri": login.uri, "neo4j_user": login.user, "neo4j_password": login.password}
+            yield settings.model_copy(update={**address, "neo4j_database": "neo4j"}), server
+        finally:
+            server.stop()
+
+
+@asynccontextmanager
+async def open_engine(
+    settings: Settings, starting: LocalNeo4j | None = None, clock: Clock = system_clock
+) -> AsyncIterator[Engine]:
+    schema = load_schema(settings.schema_file)
+    async with AsyncExitStack() as stack:
+        database = Database(
+            settings.neo4j_uri or "",
+            settings.neo4j_user,
+            settings.neo4j_password or "",
+            settings.neo4j_database,
+            clock,
+        )
+        stack.push_async_callback(database.close)
+        # Our own Neo4j takes a while, so the model loads meanwhile. Another's is checked first, to fail fast.
+        embedder = None
+        if starting:
+            embedder = await asyncio.to_thread(make_embedder, settings)
+            await asyncio.to_thread(starting.wait_until_ready)
+        await store.migrate(database)
+        embedder = embedder or await asyncio.to_thread(make_embedder, settings)
+        stack.push_async_callback(embedder.close)
+        yield Engine(
+            database, schema, await _vector_space(database, embedder, settings), settings.decay, clock
+        )
+
+
+def make_embedder(settings: Settings) -> Embedder:
+    # Each adapter takes a second or so to import, and only one is needed.
+    model = settings.embedding_model or DEFAULT_EMBEDDER
+    if not settings.embedding_base_url:
+        from notegrove.providers.local_embedder import LocalEmbedder
+
+        return LocalEmbedder(model, settings.cache_dir)
+    from notegrove.providers.endpoint import Endpoint
+    from notegrove.providers.hosted_embedder import HostedEmbedder
+
+    endpoint = Endpoint(
+        "EMBEDDING",
+        settings.embedding_base_url,
+        model,
+        settings.embedding_api_key,
+        settings.embedding_timeout_seconds,
+        settings.embedding_attempts,
+    )
+    return HostedEmbedder(endpoint, settings.embedding_dimensions)
+
+
+async def _vector_space(database: Database, embedder: Embedder, settings: Settings) -> VectorSpace:
+    record = await store.embedder(database) or await store.adopt_embedder(database, await _measure(embedder))
+    dimensions = settings.embedding_dimensions or record.dimensions
+    if embedder.model == record.model:
+        # A hosted model that is away just now is no reason not to start.
+        with suppress(ModelUnavailable, ModelRefused):
+            dimensions = len(await embedder.embed_query("dimensions"))
+    if (embedder.model, dimensions) != (record.model, record.dimensions):
+        configured = embedder.model if embedder.model != record.model else f"{dimensions} dimensions"
+        raise StartupError(
+            f"This store's vectors come from {record.model} ({record.dimensions} dimensions), and the settings "
+            f"give {configured}. Vectors of two models cannot be compared. Set NOTEGROVE_EMBEDDING_MODEL back."
+        )
+    await store.create_vector_indexes(database, record)
+    return VectorSpace(embedder, record)
+
+
+async def _measure(embedder: Embedder) -> EmbedderRecord:
+    try:
+        statements = np.stack(
+            [required(vector) for vector in await embedder.embed([text for _, text in PROBES])]
+        )
+        questions = np.stack([await embedder.embed_query(question) for question, _ in PROBES])
+    except (ModelUnavailable, ModelRefused) as error:
+        raise StartupError(f"A new store needs its embedder, and {error}") from error
+    dimensions = statements.shape[1]
+    if dimensions > MOST_DIMENSIONS:
+        raise StartupError(
+            f"{embedder.model} gives {dimensions} dimensions, and Neo4j indexes at most {MOST_DIMENSIONS}. "
+            "Set NOTEGROVE_EMBEDDING_DIMENSIONS."
+        )
+    return EmbedderRecord(
+        "a", embedder.model, embedder.hosted, dimensions, measure_scale(questions, statements)
+    )

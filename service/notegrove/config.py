@@ -1,0 +1,123 @@
+"""Settings, from a YAML file, NOTEGROVE_* variables and flags. Each of these overrides the one before."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import platformdirs
+import yaml
+from pydantic import AfterValidator, Field, ValidationError, model_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+
+from notegrove.core.decay import Decay
+from notegrove.core.errors import InvalidRequest, StartupError
+from notegrove.core.models.base import describe_problems
+from notegrove.formats.decoding import read_text
+
+
+def _web_address(url: str) -> str:
+    if not url.startswith(("http://", "https://")):
+        raise ValueError("must start with http:// or https://")
+    return url
+
+
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+Url = Annotated[str, AfterValidator(_web_address)]
+Secret = Annotated[str | None, Field(repr=False)]
+JavaSize = Annotated[str, Field(pattern=r"^\d+[mMgG]$")]
+
+
+class Settings(BaseSettings):
+    """docs/configuration.md describes each."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="NOTEGROVE_", env_nested_delimiter="__", env_ignore_empty=True, coerce_numbers_to_str=True
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(8765, ge=0, le=65535)
+    api_key: Secret = None
+    data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("notegrove", False))
+    cache_dir: UserPath = Field(default_factory=lambda: platformdirs.user_cache_path("notegrove", False))
+    schema_file: UserPath | None = None
+
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: Secret = None
+    neo4j_database: str | None = None
+    neo4j_heap: JavaSize = "1g"
+    neo4j_page_cache: JavaSize = "1g"
+    maven_mirror: Url | None = None
+
+    embedding_model: str | None = None
+    embedding_base_url: Url | None = None
+    embedding_api_key: Secret = None
+    embedding_dimensions: int | None = Field(None, ge=1, le=4096)
+    embedding_timeout_seconds: float = Field(20, gt=0)
+    embedding_attempts: int = Field(4, ge=1)
+
+    decay: Decay = Decay()
+
+    @model_validator(mode="after")
+    def _endpoints_name_a_model(self) -> Self:
+        for kind in ("embedding",):
+            if getattr(self, f"{kind}_base_url") and not getattr(self, f"{kind}_model"):
+                raise ValueError(
+                    f"NOTEGROVE_{kind.upper()}_BASE_URL needs NOTEGROVE_{kind.upper()}_MODEL too"
+                )
+        return self
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The file's values arrive as arguments, and the environment overrides them.
+        return env_settings, init_settings
+
+
+def load_settings(config_file: Path | None = None, **flags: Any) -> Settings:
+    try:
+        settings = Settings(**_file_values(config_file))
+        for name, value in flags.items():
+            if value is not None:
+                Settings.__pydantic_validator__.validate_assignment(settings, name, value)
+    except ValidationError as error:
+        raise StartupError(f"A setting is wrong. {describe_problems(error.errors())}") from None
+    except SettingsError as error:
+        raise StartupError(f"A setting is wrong: {error}") from None
+    return settings
+
+
+def default_config_file() -> Path:
+    chosen = os.environ.get("NOTEGROVE_CONFIG")
+    return Path(chosen) if chosen else platformdirs.user_config_path("notegrove", False) / "config.yaml"
+
+
+def _file_values(path: Path | None) -> dict[str, Any]:
+    if path is None:
+        path = default_config_file()
+        if not path.exists() and not os.environ.get("NOTEGROVE_CONFIG"):
+            return {}
+    try:
+        values = yaml.safe_load(read_text(path)) or {}
+    except InvalidRequest as error:
+        raise StartupError(f"The configuration file: {error}") from None
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        # YAML's own message quotes the line, which may hold a key.
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        raise StartupError(f"{path}{where}: {getattr(error, 'problem', 'not YAML')}") from None
+    if not isinstance(values, dict):
+        raise StartupError(f"{path} must hold settings such as `port: 8765`, one on each line.")
+    plain = {
+        str(key).lower().replace("-", "_").removeprefix("notegrove_"): value for key, value in values.items()
+    }
+    for name in ("data_dir", "cache_dir", "schema_file"):
+        if isinstance(plain.get(name), str):
+            plain[name] = path.parent / Path(plain[name]).expanduser()
+    return {name: value for name, value in plain.items() if value is not None}

@@ -1,0 +1,101 @@
+"""Notes and entities as the store holds them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from notegrove.core.models.notes import Mention, Relation
+from notegrove.core.text import fold, name_key
+from notegrove.core.times import FOREVER
+
+
+class Generated(BaseModel):
+    """Attributes that the service wrote, kept apart from those that the user supplied."""
+
+    keywords: list[str] = Field(default_factory=list)
+    tags: list[str] = Field(default_factory=list)
+    context: str | None = None
+    entities: list[Mention] = Field(default_factory=list)
+    sources: list[str] = Field(default_factory=list)
+    """Every other note that they were made from."""
+    by: str | None = None
+    """The model's name, or "keyless"."""
+
+
+class StoredNote(BaseModel):
+    id: str
+    content: str
+    time: datetime
+    """With the offset that it was given in."""
+    recorded_at: datetime
+    layer: str
+    speaker: str | None = None
+    session: str | None = None
+    position: int = 0
+    """Counts the turns of a session from 1. Other notes have 0."""
+    sequence: int = 0
+    """Order of arrival within the namespace."""
+    type: str | None = None
+    keywords: list[str] = Field(default_factory=list)
+    tags: list[str] = Field(default_factory=list)
+    context: str | None = None
+    outcome: str | None = None
+    entities: list[Mention] = Field(default_factory=list)
+    relations: list[Relation] = Field(default_factory=list)
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    pinned: bool = False
+    key: str | None = None
+    version: int = 1
+    edited_version: int = 1
+    """The version that a user last made. Background work raises `version` alone."""
+    superseded_by: str | None = None
+    until: datetime = FOREVER
+    hits: int = 0
+    last_hit_at: datetime | None = None
+    generated: Generated = Field(default_factory=Generated)
+
+    @property
+    def all_tags(self) -> list[str]:
+        return distinct(self.tags + self.generated.tags)
+
+    def public_fields(self) -> dict[str, Any]:
+        """The fields of a `Note`, with supplied attributes ahead of generated ones."""
+        entities: dict[str, Mention] = {}
+        for mention in self.entities + self.generated.entities:
+            entities.setdefault(name_key(mention.name), mention)
+        return {
+            **dict(self),
+            "keywords": distinct(self.keywords + self.generated.keywords),
+            "tags": self.all_tags,
+            "context": self.context or self.generated.context,
+            "entities": list(entities.values()),
+        }
+
+
+@dataclass
+class StoredEntity:
+    id: str
+    key: str
+    name: str
+    type: str | None = None
+    generated: bool = False
+    """No user has named it yet, so its spelling and type are only a guess."""
+    merged_into: str | None = None
+    """The key that it was merged into, which may since have been merged itself."""
+    same_as: str | None = None
+    """The key at the end of that chain."""
+
+    @property
+    def root(self) -> str:
+        return self.same_as or self.key
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """Each label once whatever its case, in its first spelling."""
+    seen: dict[str, str] = {}
+    for label in labels:
+        seen.setdefault(fold(label), label)
+    return list(seen.values())

@@ -1,0 +1,29 @@
+"""Moments: always zoned, and stored in UTC."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+Clock = Callable[[], datetime]
+
+BEGINNING = datetime(1, 1, 1, tzinfo=UTC)
+# The `until` of a note that nothing has superseded. An index filter cannot ask for a missing value.
+FOREVER = datetime(9999, 1, 1, tzinfo=UTC)
+# After any time that a note can have, and before FOREVER.
+HORIZON = datetime(9998, 1, 1, tzinfo=UTC)
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+def parse_moment(value: object) -> datetime:
+    """An ISO 8601 time, which keeps its offset. One without an offset is UTC."""
+    try:
+        if not isinstance(value, datetime | str):
+            raise ValueError
+        moment = value if isinstance(value, datetime) else datetime.fromisoformat(value.strip().upper())
+    except ValueError:
+        raise ValueError(f"{value!r:.60} is not an ISO 8601 time such as 2025-03-01T09:30:00Z") from None
+    if not 100 <= moment.year <= 9000:
+        raise ValueError("the year must be between 100 and 9000")
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -1,0 +1,47 @@
+"""Of two notes that say nearly the same, the newer comes first, however small or old the gap between them."""
+
+from notegrove.core.indexing import GENERATED_MARK
+from notegrove.core.ranking import Scored
+from notegrove.core.reading import Reading
+
+CONTENDERS = 10
+LEAST_SHARED_TERMS = 0.5
+WIDEST_SIMILARITY_GAP = 0.2
+MARGIN = 0.001
+
+
+def lift_newer_twins(ranked: list[Scored], reading: Reading) -> list[Scored]:
+    if reading.dates:
+        return ranked
+    top = sorted(ranked[:CONTENDERS], key=lambda scored: scored.candidate.time)
+    vocabulary = [_own_terms(scored) for scored in top]
+    asked = set(reading.terms)
+    for at, newer in enumerate(top):
+        for older, held in zip(top[:at], vocabulary, strict=False):
+            gap = older.score - newer.score
+            if gap >= 0 and _may_replace(newer, older) and _alike(vocabulary[at], held, asked):
+                newer.signals["newer_twin"] = newer.signals.get("newer_twin", 0.0) + gap + MARGIN
+                newer.score += gap + MARGIN
+    return sorted(ranked, key=lambda scored: -scored.score)
+
+
+def _own_terms(scored: Scored) -> set[str]:
+    return {term for term in scored.candidate.terms.partition(GENERATED_MARK)[0].split() if term[0] != "@"}
+
+
+def _may_replace(newer: Scored, older: Scored) -> bool:
+    new, old = newer.candidate, older.candidate
+    return (
+        new.time > old.time
+        and new.speaker == old.speaker
+        and not old.pinned
+        and "asks" not in new.traits
+        and old.similarity - new.similarity <= WIDEST_SIMILARITY_GAP
+        # A vague note does not replace the one that has the kind of answer asked for.
+        and all(newer.signals[name] >= older.signals[name] for name in ("gives_time", "gives_number"))
+    )
+
+
+def _alike(newer: set[str], older: set[str], asked: set[str]) -> bool:
+    shared = 2 * len(newer & older) / (len(newer) + len(older) or 1)
+    return shared >= LEAST_SHARED_TERMS and older & asked <= newer and not newer < older

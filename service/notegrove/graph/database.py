@@ -1,0 +1,194 @@
+"""The connection to Neo4j: reads, locked write transactions, and what its failures mean."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, Protocol, TypeVar
+from weakref import WeakValueDictionary
+
+import neo4j
+import neo4j.exceptions as failures
+import numpy as np
+from neo4j.vector import Vector
+from numpy.typing import NDArray
+
+from notegrove.core.errors import StartupError, Unavailable
+from notegrove.core.times import Clock
+from notegrove.graph.queries import query_text
+
+log = logging.getLogger(__name__)
+
+Row = dict[str, Any]
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 4
+RETRY_SECONDS = 2
+
+
+class Reader(Protocol):
+    """A namespace to run named queries in: on its own, or inside a transaction."""
+
+    @property
+    def namespace(self) -> str: ...
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]: ...
+
+
+class Transaction:
+    """A write transaction that holds its namespace's lock."""
+
+    def __init__(
+        self, driver_transaction: neo4j.AsyncManagedTransaction, namespace: str, now: datetime
+    ) -> None:
+        self._transaction = driver_transaction
+        self.namespace = namespace
+        self.now = now
+        self.slot: str | None = None
+        self.sequence = 0
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        slot = parameters.pop("slot", self.slot)
+        parameters = {"namespace": self.namespace, "now": self.now, **parameters}
+        result = await self._transaction.run(query_text(name, slot), parameters)
+        return [dict(record) async for record in result]
+
+    async def write_all(self, name: str, rows: list[Row], **parameters: Any) -> None:
+        """Runs a query for a batch. If it counts what it wrote, a row that matched nothing is an error."""
+        if rows:
+            for reply in await self.rows(name, rows=rows, **parameters):
+                if reply["written"] != len(rows):
+                    raise RuntimeError(f"{name} wrote {reply['written']} of {len(rows)} rows")
+
+    def next_sequence(self) -> int:
+        self.sequence += 1
+        return self.sequence
+
+
+class Database:
+    """Every query goes to the writer of a cluster, so a client reads its own writes from any process."""
+
+    def __init__(self, uri: str, user: str, password: str, name: str | None, clock: Clock) -> None:
+        self.uri = uri
+        self.user = user
+        self._name = name
+        self._clock = clock
+        # Waiting here, rather than in Neo4j, keeps queued writers from using up the connections.
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        try:
+            self._driver = neo4j.AsyncGraphDatabase.driver(
+                uri,
+                auth=(user, password),
+                connection_timeout=CONNECT_SECONDS,
+                max_transaction_retry_time=RETRY_SECONDS,
+                initial_retry_delay=0.05,
+                # Notifications are logged with the query's text, and cost time.
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (failures.ConfigurationError, ValueError) as error:
+            raise StartupError(
+                f"NOTEGROVE_NEO4J_URI is not a Neo4j address such as bolt://localhost:7687: {error}"
+            ) from error
+
+    async def close(self) -> None:
+        await self._driver.close()
+
+    async def server_version(self) -> str:
+        """Connects for the first time, and says which setting is wrong if that fails."""
+        try:
+            async with asyncio.timeout(2 * CONNECT_SECONDS):
+                agent = (await self._driver.get_server_info()).agent
+            async with self._driver.session(database=self._name) as session:
+                # Fails if the database does not exist. Any version of Cypher can run it.
+                await (await session.run("RETURN 1")).consume()
+            return agent.partition("/")[2]
+        except failures.AuthError as error:
+            raise StartupError(
+                f"Neo4j at {self.uri} refused the password of the user {self.user}. "
+                "Check NOTEGROVE_NEO4J_USER and NOTEGROVE_NEO4J_PASSWORD."
+            ) from error
+        except failures.ConfigurationError as error:
+            raise StartupError(f"The Neo4j at {self.uri} is too old. Upgrade it. ({error})") from error
+        except failures.Neo4jError as error:
+            raise StartupError(f"Neo4j at {self.uri} answered: {error.message} Check NOTEGROVE_NEO4J_DATABASE.") from error
+        except (failures.DriverError, OSError, ValueError) as error:
+            raise StartupError(
+                f"Cannot reach Neo4j at {self.uri}. Check that it runs and that NOTEGROVE_NEO4J_URI names "
+                "its Bolt port, or unset that to let notegrove run its own."
+            ) from error
+
+    def reader(self, namespace: str) -> Reader:
+        return _NamespaceReader(self, namespace)
+
+    async def rows(self, name: str, /, slot: str | None = None, **parameters: Any) -> list[Row]:
+        """Runs one named query on its own. It must be safe to run twice."""
+        return await self.run_text(query_text(name, slot), parameters)
+
+    async def run_text(self, text: str, parameters: Row) -> list[Row]:
+        with _translated_failures():
+            try:
+                return await self._auto_commit(text, parameters)
+            except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError):
+                # The pool may hold connections to a server that has since restarted.
+                return await self._auto_commit(text, parameters)
+
+    async def _auto_commit(self, text: str, parameters: Row) -> list[Row]:
+        async with self._driver.session(database=self._name) as session:
+            return [dict(record) async for record in await session.run(text, parameters)]
+
+    async def write(self, namespace: str, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
+        """Runs `work` under the namespace's lock. It may be run again, so it must change nothing else."""
+
+        async def locked(driver_transaction: neo4j.AsyncManagedTransaction) -> Result:
+            transaction = Transaction(driver_transaction, namespace, self._clock())
+            [lock] = await transaction.rows("store.lock_namespace")
+            transaction.sequence, transaction.slot = lock["sequence"], lock["slot"]
+            result = await work(transaction)
+            if transaction.sequence != lock["sequence"]:
+                await transaction.rows("store.advance_sequence", sequence=transaction.sequence)
+            return result
+
+        async with self._turns.setdefault(namespace, asyncio.Lock()):
+            with _translated_failures():
+                async with self._driver.session(database=self._name) as session:
+                    return await session.execute_write(locked)
+
+
+class _NamespaceReader:
+    def __init__(self, database: Database, namespace: str) -> None:
+        self._database = database
+        self.namespace = namespace
+
+    async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
+        return await self._database.rows(name, namespace=self.namespace, **parameters)
+
+
+@contextmanager
+def _translated_failures() -> Iterator[None]:
+    try:
+        yield
+    except failures.IncompleteCommit as error:
+        raise Unavailable(
+            "Neo4j went away during the commit, so the write may or may not be stored. "
+            "Notes that have a `key` are safe to send again."
+        ) from error
+    except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError, OSError) as error:
+        raise Unavailable("Neo4j is not available just now. Try again shortly.") from error
+
+
+def packed(vector: NDArray[np.float32] | None) -> Vector | None:
+    return None if vector is None else Vector(vector)
+
+
+def in_utc(moment: datetime | None) -> datetime | None:
+    """Neo4j takes equal instants with different offsets to be unequal."""
+    return moment and moment.astimezone(UTC)
+
+
+def native(moment: Any) -> Any:
+    """A Python datetime from Neo4j's own type or from its text, which is much faster to receive."""
+    if isinstance(moment, str):
+        return datetime.fromisoformat(moment)
+    return moment and moment.to_native().astimezone(UTC)

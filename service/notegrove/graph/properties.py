@@ -1,0 +1,49 @@
+"""A note as the properties of its node, and back."""
+
+import json
+from datetime import timedelta, timezone
+from typing import Any
+
+from pydantic_core import to_json
+
+from notegrove.core.records import Generated, StoredNote
+from notegrove.graph.database import Row, in_utc, native
+
+_TIMES = ("time", "until", "recorded_at", "last_hit_at")
+# A node that lacks a property drops out of an index filter on it, so these are empty instead.
+_FILTERED = ("speaker", "session", "type")
+# Neo4j has no property type for maps.
+_AS_JSON = ("entities", "relations", "metadata", "generated_entities")
+_GENERATED = {f"generated_{name}": name for name in Generated.model_fields}
+
+
+def to_properties(note: StoredNote) -> Row:
+    """Whatever is empty is null, which takes no room and removes an earlier value."""
+    fields: Row = {**dict(note), **{key: getattr(note.generated, name) for key, name in _GENERATED.items()}}
+    del fields["generated"]
+    properties = {key: None if value in ([], {}) else value for key, value in fields.items()}
+    properties |= {key: in_utc(fields[key]) for key in _TIMES}
+    properties |= {key: fields[key] or "" for key in _FILTERED}
+    properties |= {key: _json(key, fields[key]) for key in _AS_JSON if fields[key]}
+    properties["utc_offset"] = int((note.time.utcoffset() or timedelta()).total_seconds()) or None
+    properties["pinned"] = note.pinned or None
+    return properties
+
+
+def from_properties(properties: Row) -> StoredNote:
+    fields = {key: value for key, value in properties.items() if value is not None}
+    fields |= {key: native(fields[key]) for key in _TIMES if key in fields}
+    fields |= {key: fields.get(key) or None for key in _FILTERED}
+    fields |= {key: json.loads(fields[key]) for key in _AS_JSON if key in fields}
+    fields["time"] = local_time(properties)
+    fields["generated"] = {name: fields[key] for key, name in _GENERATED.items() if key in fields}
+    return StoredNote.model_validate(fields)
+
+
+def local_time(properties: Row) -> Any:
+    moment, offset = native(properties["time"]), properties.get("utc_offset")
+    return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment
+
+
+def _json(key: str, value: Any) -> str:
+    return to_json(value, exclude_none=key != "metadata").decode()

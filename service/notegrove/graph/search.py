@@ -1,0 +1,171 @@
+"""Fetches the candidates of a search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from notegrove.core.models.search import Via
+from notegrove.core.ranking import Candidate
+from notegrove.core.records import StoredNote
+from notegrove.core.scale import Scale
+from notegrove.core.selection import Selection
+from notegrove.core.text import fold
+from notegrove.graph import lucene
+from notegrove.graph.database import Reader, Row, in_utc, native, packed
+from notegrove.graph.properties import from_properties, local_time
+
+LEAST_PER_INDEX = 30
+LINK_SEEDS = 2
+LINKS_PER_SEED = 4
+# An entity that more notes than this mention says little about any of them.
+HUB_MENTIONS = 12
+_ALL_STRINGS = ("", "\U0010ffff" * 2)
+
+
+@dataclass
+class Found:
+    candidates: list[Candidate]
+    eligible: dict[str, bool]
+    """By note id: whether it passes the filters. A neighbour that does not can still lend context."""
+    by_meaning: list[str]
+    by_words: list[str]
+    edges: dict[str, Via]
+    slot: str
+    _notes: dict[str, Row]
+
+    def note(self, note_id: str) -> StoredNote:
+        return from_properties(self._notes[note_id])
+
+
+async def candidates(
+    reader: Reader,
+    slot: str,
+    scale: Scale,
+    vector: NDArray[np.float32] | None,
+    terms: Sequence[str],
+    selection: Selection,
+    wanted: int,
+) -> Found:
+    k = max(LEAST_PER_INDEX, wanted + 10)
+    scope = lucene.within(reader.namespace, selection)
+    branches: Row = {"unfiltered": [], "probes": [], "tagged": []}
+    if vector is None:
+        pass
+    elif selection.filters.tags:
+        branches["tagged"] = [scope]
+    elif selection.facets or selection.filters.exclude_session or selection.is_timed:
+        branches["probes"] = _probes(selection)
+    else:
+        branches["unfiltered"] = [True]
+    [row] = await reader.rows(
+        "search.candidates",
+        slot=slot,
+        vector=packed(vector),
+        text=[f"{scope} +{lucene.any_of('terms', terms)}"] if terms else [],
+        layers=selection.filters.layer or ["message", "event", "rule"],
+        since=in_utc(selection.since),
+        until=in_utc(selection.until),
+        current_at=in_utc(selection.current_at),
+        k=k,
+        # Full text cannot filter by time, so it then has to hand over all its matches, best first.
+        scan=2**30 if selection.is_timed else 4 * k,
+        seeds=k // 2,
+        link_seeds=LINK_SEEDS,
+        links=LINKS_PER_SEED,
+        hub=HUB_MENTIONS,
+        **branches,
+    )
+    return _found(row, scale, selection)
+
+
+def _probes(selection: Selection) -> list[Row]:
+    """The index filters by ranges only, so each combination of values is a search of its own."""
+
+    def ranges(values: list[str]) -> list[tuple[str, str]]:
+        return [(value, value + "\0") for value in values] or [_ALL_STRINGS]
+
+    filters = selection.filters
+    sessions = ranges(filters.session)
+    if left_out := filters.exclude_session:
+        around = [("", left_out), (left_out + "\0", _ALL_STRINGS[1])]
+        sessions = [bounds for bounds in sessions if bounds[0] != left_out] if filters.session else around
+    combinations = product(ranges(filters.type), ranges(filters.speaker), sessions)
+    return [dict(zip(("type", "speaker", "session"), bounds, strict=True)) for bounds in combinations]
+
+
+def _found(row: Row, scale: Scale, selection: Selection) -> Found:
+    notes = {note["id"]: note for note in row["notes"]}
+    whole: dict[str, Candidate] = {}
+    for note in notes.values():
+        time = local_time(note)
+        # What `as_of` hides must not even lend context.
+        if time <= selection.until:
+            whole[note["id"]] = _candidate(note, time, scale)
+    edges = {}
+    for note_id, edge, origin, entity in row["edges"]:
+        if note_id in whole:
+            whole[note_id].linked_from.append(origin)
+            edges[note_id] = Via(edge=edge, note_id=origin, entity=entity)
+    passages = {(passage["note_id"], passage["start"]): passage for passage in row["passages"]}
+    parts = [
+        _part(whole[note_id], notes[note_id], passage, scale)
+        for (note_id, _), passage in passages.items()
+        if note_id in whole
+    ]
+    facets = selection.facets.items()
+    tags = set(map(fold, selection.filters.tags))
+    eligible = {
+        note_id: candidate.time >= selection.since
+        and native((note := notes[note_id])["until"]) > selection.current_at
+        and note["session"] != selection.filters.exclude_session
+        and all(note[name] in values for name, values in facets)
+        and (not tags or tags <= set(map(fold, note.get("tags", []) + note.get("generated_tags", []))))
+        for note_id, candidate in whole.items()
+    }
+    return Found(
+        [*whole.values(), *parts], eligible, row["by_meaning"], row["by_words"], edges, row["slot"], notes
+    )
+
+
+def _similarity(score: float | None, scale: Scale) -> float:
+    # Neo4j's score is (1 + cosine) / 2. A passage may have no vector yet.
+    return 0.0 if score is None else scale.of(2 * score - 1)
+
+
+def _candidate(note: Row, time: datetime, scale: Scale) -> Candidate:
+    end = note.get("first_part_end")
+    return Candidate(
+        note["id"],
+        _similarity(note["similarity"], scale),
+        note["terms"],
+        note["traits"],
+        note["content"][:end],
+        time,
+        note["speaker"],
+        note["session"],
+        note["position"],
+        note["type"],
+        note.get("pinned", False),
+        note["hits"],
+        native(note["last_hit_at"]),
+        (0, end) if end else None,
+    )
+
+
+def _part(whole: Candidate, note: Row, passage: Row, scale: Scale) -> Candidate:
+    similarity = _similarity(passage["similarity"], scale)
+    start, end = passage["start"], passage["end"]
+    if start is None:  # a vector of the note's attributes
+        return replace(whole, similarity=similarity)
+    return replace(
+        whole,
+        similarity=similarity,
+        terms=passage["terms"],
+        traits=passage["traits"],
+        content=note["content"][start:end],
+        span=(start, end),
+    )

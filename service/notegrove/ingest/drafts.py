@@ -1,0 +1,110 @@
+"""The part of a write that needs no lock: normalising, analysing and embedding."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from notegrove.core.errors import ModelRefused
+from notegrove.core.ids import new_id
+from notegrove.core.indexing import index_parts
+from notegrove.core.models.notes import NewNote, Problem
+from notegrove.core.recalled import without_recalled
+from notegrove.core.records import StoredNote, distinct
+from notegrove.core.schema import Schema
+from notegrove.core.text import is_blank
+from notegrove.engine import VectorSpace
+from notegrove.graph.notes import IndexedNote
+from notegrove.ingest.statements import Statement
+from notegrove.providers.embedder import Vector
+
+# Of a long note, this many parts are embedded before the reply. A job embeds the rest.
+PARTS_EMBEDDED_AT_ONCE = 8
+
+
+@dataclass
+class Draft:
+    sent: NewNote
+    indexed: IndexedNote
+    statement: Statement
+    warnings: list[str] = field(default_factory=list)
+    refusal: Problem | None = None
+
+    @property
+    def note(self) -> StoredNote:
+        return self.indexed.note
+
+
+@dataclass
+class Batch:
+    drafts: list[Draft]
+    name_vectors: dict[str, Vector]
+    slot: str
+
+
+async def prepare(sent: Sequence[tuple[NewNote, datetime]], schema: Schema, space: VectorSpace) -> Batch:
+    """Each note comes with its moment of arrival."""
+    drafts = await asyncio.to_thread(lambda: [_draft(note, arrival, schema) for note, arrival in sent])
+    wanted = [draft for draft in drafts if not draft.refusal]
+    for draft, refusal in zip(
+        wanted, await embed_parts([draft.indexed for draft in wanted], space), strict=True
+    ):
+        if refusal:
+            draft.refusal = Problem(code=refusal.code, message=str(refusal))
+    names = (name for draft in drafts if not draft.refusal for name in draft.statement.names())
+    return Batch(drafts, await space.embed_names(names), space.record.slot)
+
+
+async def embed_parts(entries: Sequence[IndexedNote], space: VectorSpace) -> list[ModelRefused | None]:
+    """Fills in each note's vectors. Returns, for each, why the model refused it, if it did."""
+    texts = [part.text for entry in entries for part in entry.parts[:PARTS_EMBEDDED_AT_ONCE]]
+    results = iter(await space.embed(texts))
+    refusals = []
+    for entry in entries:
+        own = [next(results) for _ in entry.parts[:PARTS_EMBEDDED_AT_ONCE]]
+        entry.vectors = [result for result in own if not isinstance(result, ModelRefused)]
+        refusals.append(next((result for result in own if isinstance(result, ModelRefused)), None))
+    return refusals
+
+
+def analyse(note: StoredNote) -> IndexedNote:
+    return IndexedNote(note, index_parts(note), [])
+
+
+def event_type(name: str | None, schema: Schema, warnings: list[str]) -> str | None:
+    known = name and schema.events.find(name)
+    if name and not known:
+        warnings.append(
+            f"stored as {schema.default_event_type}, because {name!r} is not one of {schema.events}"
+        )
+        return schema.default_event_type
+    return known
+
+
+def _draft(sent: NewNote, arrival: datetime, schema: Schema) -> Draft:
+    warnings: list[str] = []
+    content = without_recalled(sent.content)
+    if content != sent.content:
+        warnings.append("recalled context was left out of the content")
+    note = StoredNote(
+        **sent.model_dump(
+            include={"speaker", "session", "context", "outcome", "pinned", "key", "hits", "last_hit_at"}
+        ),
+        id=sent.id or new_id(),
+        content=content,
+        time=sent.time or arrival,
+        recorded_at=arrival,
+        layer=sent.layer or ("message" if sent.session else "event"),
+        type=event_type(sent.type, schema, warnings),
+        keywords=distinct(sent.keywords),
+        tags=distinct(sent.tags),
+        metadata=sent.metadata or {},
+        # Only to be indexed by; the write settles their types.
+        entities=[{"name": name} for name in Statement(sent.entities, sent.relations).names()],
+    )
+    draft = Draft(sent, analyse(note), Statement(sent.entities, sent.relations), warnings)
+    if is_blank(content):
+        draft.refusal = Problem(
+            code="recalled_context", message="the content is only context that was recalled"
+        )
+    return draft

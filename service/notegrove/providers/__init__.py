@@ -1,0 +1,1 @@
+"""Models: a protocol for each kind, and its local and hosted adapters."""

@@ -1,0 +1,100 @@
+"""Runs a local transformer through ONNX Runtime, converting it on first use."""
+
+import hashlib
+import json
+import logging
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import onnxruntime
+from filelock import FileLock
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from notegrove.core.errors import StartupError
+
+log = logging.getLogger(__name__)
+
+Kind = Literal["embedder", "reranker"]
+BATCH = 8
+# Part of the cache folder's name: raise it when a conversion would come out differently.
+CONVERSION = 1
+
+
+class OnnxModel:
+    def __init__(self, folder: Path, threads: int) -> None:
+        self.card: dict[str, Any] = json.loads((folder / "card.json").read_text(encoding="utf-8"))
+        self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        self._tokenizer.enable_truncation(self.card["max_tokens"])
+        self._tokenizer.no_padding()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        # Idle threads that spin would take the cores from Neo4j.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
+
+    def run(self, texts: Sequence[str | tuple[str, str]]) -> NDArray[np.float32]:
+        """One output row for each text or pair of texts."""
+        encodings = [
+            self._tokenizer.encode(text) if isinstance(text, str) else self._tokenizer.encode(*text)
+            for text in texts
+        ]
+        feed = {
+            "input_ids": _padded([encoding.ids for encoding in encodings], self.card["pad_id"]),
+            "attention_mask": _padded([encoding.attention_mask for encoding in encodings], 0),
+            "token_type_ids": _padded([encoding.type_ids for encoding in encodings], 0),
+        }
+        return np.asarray(self._session.run(None, {name: feed[name] for name in self._inputs})[0], np.float32)
+
+
+def batches_by_length(texts: Sequence[str]) -> Iterator[list[int]]:
+    """Positions of the texts, in groups of like length so that little work goes into padding."""
+    order = sorted(range(len(texts)), key=lambda position: len(texts[position]))
+    for start in range(0, len(order), BATCH):
+        yield order[start : start + BATCH]
+
+
+def converted(kind: Kind, name: str, cache_dir: Path) -> Path:
+    """The folder that holds the model as ONNX. Once it exists, no network is used."""
+    digest = hashlib.sha256(f"{kind} {name} {CONVERSION}".encode()).hexdigest()[:8]
+    folder = cache_dir / "models" / f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:]}-{digest}"
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            _convert(kind, name, folder)
+    return folder
+
+
+def _convert(kind: Kind, name: str, folder: Path) -> None:
+    log.info("Fetching and converting the %s %s. This happens once and takes a minute or so.", kind, name)
+    partial = folder.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    command = [sys.executable, "-X", "utf8", "-m", "notegrove.providers.convert", kind, name, str(partial)]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    if result.returncode != 0:
+        shutil.rmtree(partial, ignore_errors=True)
+        cause = "\n".join(result.stderr.strip().splitlines()[-3:]) or f"exit code {result.returncode}"
+        setting = "NOTEGROVE_EMBEDDING_MODEL" if kind == "embedder" else "NOTEGROVE_RERANKER_MODEL"
+        raise StartupError(
+            f"Could not prepare the {kind} {name}: {cause}\n"
+            f"Check {setting}, which takes a Hugging Face name or a folder. "
+            "Behind a proxy set HTTPS_PROXY, and for a mirror of Hugging Face set HF_ENDPOINT."
+        )
+    partial.rename(folder)
+
+
+def _padded(rows: list[list[int]], filler: int) -> NDArray[np.int64]:
+    matrix = np.full((len(rows), max(map(len, rows))), filler, np.int64)
+    for target, row in zip(matrix, rows, strict=True):
+        target[: len(row)] = row
+    return matrix

@@ -1,0 +1,1 @@
+"""The read path: search, context and graph queries."""

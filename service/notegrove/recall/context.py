@@ -1,0 +1,90 @@
+"""Packs the relevant hits into a token budget, dated and attributed, ready for a prompt."""
+
+from notegrove.core.dates import find_dates
+from notegrove.core.indexing import spoken
+from notegrove.core.models.search import Context, ContextRequest
+from notegrove.core.ranking import Candidate, Scored
+from notegrove.core.recalled import frame
+from notegrove.core.text import count_tokens, cut_to_tokens, one_line
+from notegrove.engine import Engine
+from notegrove.recall.search import Recall, count_hits, recall
+
+# On the embedder's scale, where unrelated texts have 0 and an answer has 1.
+RELEVANT_SIMILARITY = 0.55
+RELEVANT_COVERAGE = 0.6
+# A hit that scores this far below the best only distracts.
+WIDEST_SCORE_GAP = 7.0
+SHORTEST_USEFUL_LINE = 12
+
+
+async def build_context(engine: Engine, request: ContextRequest) -> Context:
+    recalled = await recall(engine, request, request.top_k)
+    room = request.max_tokens - count_tokens(frame([]))
+    packed = pack(relevant(recalled), room)
+    count_hits(engine, request, packed)
+    text = frame(list(packed.values())) if packed else ""
+    return Context(text=text, tokens=count_tokens(text), note_ids=list(packed), degraded=recalled.degraded)
+
+
+def relevant(recalled: Recall) -> list[Candidate]:
+    """The hits that bear on the query: by themselves, or as a turn beside one that does."""
+    direct = [scored for scored in recalled.ranked if _bears_on_query(scored)]
+    if not direct:
+        return []
+    turns = {
+        (scored.candidate.session, scored.candidate.position)
+        for scored in direct
+        if scored.candidate.position
+    }
+    return [
+        candidate
+        for scored in recalled.ranked
+        if scored.score >= direct[0].score - WIDEST_SCORE_GAP
+        and (candidate := scored.candidate)
+        and (
+            _bears_on_query(scored)
+            or any(
+                (candidate.session, candidate.position + step) in turns
+                for step in (-2, -1, 1)
+                if candidate.position
+            )
+        )
+    ]
+
+
+def _bears_on_query(scored: Scored) -> bool:
+    # Some shared words make up for some distance in meaning.
+    evidence = (
+        max(0.0, scored.candidate.similarity) / RELEVANT_SIMILARITY,
+        scored.coverage / RELEVANT_COVERAGE,
+    )
+    return max(evidence) + min(evidence) / 2 >= 1 or bool(
+        scored.signals["date"] or scored.signals["names_date"]
+    )
+
+
+def pack(hits: list[Candidate], room: int) -> dict[str, str]:
+    """A line for each hit that fits, by note id, in order of time. The best hit is cut rather than dropped."""
+    lines: list[tuple[Candidate, str]] = []
+    for hit in hits:
+        line = render(hit)
+        if not lines and room > SHORTEST_USEFUL_LINE:
+            line = cut_to_tokens(line, room - 1)
+        if (cost := count_tokens(line) + 1) <= room:
+            lines.append((hit, line))
+            room -= cost
+    lines.sort(key=lambda entry: (entry[0].time, entry[0].session, entry[0].position))
+    return {hit.note_id: line for hit, line in lines}
+
+
+def render(hit: Candidate) -> str:
+    """One line, so that no note can pass itself off as several. Relative dates are spelt out."""
+    day = hit.time.date()
+    text = one_line(spoken(hit.speaker, f"…{hit.content}" if hit.span and hit.span[0] else hit.content))
+    relative = [
+        span
+        for span in find_dates(hit.content, day)
+        if span.relative and (span.first, span.last) != (day, day)
+    ]
+    meant = "; ".join(dict.fromkeys(f"{span.phrase} = {span}" for span in relative[:3]))
+    return f"[{day.isoformat()}] {text}" + (f" ({meant})" if meant else "")

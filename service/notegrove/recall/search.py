@@ -1,0 +1,100 @@
+"""Search: read the query, fetch candidates in one round trip, rank them."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from notegrove.core.errors import ModelRefused, ModelUnavailable
+from notegrove.core.models.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
+from notegrove.core.ranking import Scored, rank
+from notegrove.core.reading import Reading, read_query
+from notegrove.core.selection import Selection
+from notegrove.core.twins import CONTENDERS, lift_newer_twins
+from notegrove.engine import Engine
+from notegrove.graph.search import Found, candidates
+
+
+@dataclass
+class Recall:
+    ranked: list[Scored]
+    found: Found
+    reading: Reading
+    now: datetime
+    degraded: list[str]
+
+
+async def search(engine: Engine, request: SearchRequest) -> SearchReply:
+    started = time.perf_counter()
+    recalled = await recall(engine, request, request.top_k)
+    hits = [_hit(scored, recalled.found, request.explain) for scored in recalled.ranked]
+    count_hits(engine, request, (hit.id for hit in hits))
+    return SearchReply(
+        hits=hits, degraded=recalled.degraded, timing_ms=round(1000 * (time.perf_counter() - started), 2)
+    )
+
+
+async def recall(engine: Engine, query: Query, limit: int) -> Recall:
+    selection = Selection.of(query.filters, query.as_of, engine.schema)
+    now = query.now or query.as_of or engine.clock()
+    reading = read_query(query.query, now.date())
+    space = engine.space
+    degraded = []
+    try:
+        vector = await space.embed_query(query.query)
+    except (ModelUnavailable, ModelRefused):
+        vector = None
+        degraded.append("embedding")
+    reader = engine.database.reader(query.namespace)
+    found = await candidates(
+        reader, space.record.slot, space.record.scale, vector, reading.index_terms(), selection, limit
+    )
+    ranked = rank(found.candidates, reading, engine.decay, now, found.eligible, max(limit, CONTENDERS))
+    if query.mode == "deep":
+        degraded.append("rerank")
+    if engine.decay.enabled:
+        ranked = lift_newer_twins(ranked, reading)
+    return Recall(ranked[:limit], found, reading, now, degraded)
+
+
+def count_hits(engine: Engine, query: Query, note_ids: Iterable[str]) -> None:
+    if query.track_hits and (hit := list(note_ids)):
+        engine.unsaved_hits[query.namespace].update(hit)
+
+
+def _hit(scored: Scored, found: Found, explain: bool) -> Hit:
+    candidate = scored.candidate
+    return Hit(
+        **found.note(candidate.note_id).public_fields(),
+        score=round(scored.score, 4),
+        excerpt=candidate.content if candidate.span else None,
+        explain=_explanation(scored, found) if explain else None,
+    )
+
+
+def _explanation(scored: Scored, found: Found) -> Explanation:
+    note_id = scored.candidate.note_id
+    indexes = {"meaning": found.by_meaning, "words": found.by_words}
+    found_by = [name for name, note_ids in indexes.items() if note_id in note_ids]
+    via = _edge_to(scored, found)
+    signals = {name: round(value, 4) for name, value in scored.signals.items() if value}
+    return Explanation(signals=signals, found_by=found_by + ["graph"] * bool(via), via=via)
+
+
+def _edge_to(scored: Scored, found: Found) -> Via | None:
+    """The edge from a directly found note that brought this one in, or spoke for it."""
+    turn = scored.candidate
+    direct = {*found.by_meaning, *found.by_words}
+    before_or_after = [
+        other
+        for other in found.candidates
+        if turn.position
+        and other.position
+        and other.session == turn.session
+        and other.note_id in direct
+        and turn.position - other.position in (-1, 1, 2)
+        and (turn.note_id not in direct or other.similarity > turn.similarity)
+    ]
+    if before_or_after:
+        return Via(edge="NEXT", note_id=max(before_or_after, key=lambda other: other.similarity).note_id)
+    return found.edges.get(turn.note_id)

@@ -1,0 +1,104 @@
+"""The life of `notegrove serve`: take the port, start the engine, listen, and stop in order."""
+
+import asyncio
+import logging
+import signal
+import socket
+import sys
+from contextlib import closing, suppress
+
+import uvicorn
+
+from notegrove.api.http import create_app
+from notegrove.app import open_engine, own_neo4j
+from notegrove.bundled import bundled
+from notegrove.config import Settings
+from notegrove.core.errors import StartupError
+from notegrove.core.models.search import SearchRequest
+from notegrove.engine import Engine
+from notegrove.formats.jsonl import Entry, read_notes
+from notegrove.graph import store
+from notegrove.ingest.write import write_notes
+from notegrove.local.server import LocalNeo4j
+from notegrove.recall.hits import flush_hits, keep_flushing_hits
+from notegrove.recall.search import search
+
+log = logging.getLogger(__name__)
+
+DEMO_NAMESPACE = "demo"
+SHUTDOWN_SECONDS = 60
+
+
+def serve(settings: Settings, demo: bool = False) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("notegrove").setLevel(logging.INFO)
+    # Left alone, these signals would end the process with Neo4j still running.
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with (
+        suppress(KeyboardInterrupt),
+        own_neo4j(settings) as (settings, neo4j),
+        closing(_bind(settings)) as listener,
+    ):
+        asyncio.run(_run(settings, neo4j, listener, demo))
+
+
+def _bind(settings: Settings) -> socket.socket:
+    """Takes the port before the slow part of the start, and does not listen on it yet."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    # Naming the protocol is what makes asyncio switch Nagle's delay off for the connections.
+    listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    if sys.platform != "win32":
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    try:
+        listener.bind((settings.host, settings.port))
+    except OSError as error:
+        listener.close()
+        raise StartupError(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another --port or --host."
+        ) from error
+    return listener
+
+
+async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.socket, demo: bool) -> None:
+    log.info(
+        "Starting Neo4j in %s" if neo4j else "Connecting to %s",
+        settings.data_dir if neo4j else settings.neo4j_uri,
+    )
+    async with open_engine(settings, neo4j) as engine:
+        if demo:
+            await _load_demo(engine)
+        # Neo4j takes seconds to plan the search query, and no user should wait for that.
+        await search(engine, SearchRequest(query="warm up", track_hits=False))
+        config = uvicorn.Config(
+            create_app(engine),
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+            timeout_keep_alive=75,
+        )
+        listener.listen(config.backlog)
+        log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])
+        if demo:
+            log.info('Try: notegrove search "what blocks the launch?" --namespace %s', DEMO_NAMESPACE)
+        flusher = asyncio.create_task(keep_flushing_hits(engine))
+        try:
+            await uvicorn.Server(config).serve([listener])
+        finally:
+            flusher.cancel()
+            with suppress(asyncio.CancelledError):
+                await flusher
+            await flush_hits(engine)
+
+
+async def _load_demo(engine: Engine) -> None:
+    """Only once, so that demo notes that were erased stay erased."""
+    if not (await store.read(engine.database)).get("demo_loaded"):
+        entries = (entry for path in sorted(bundled("seeds").glob("*.jsonl")) for entry in read_notes(path))
+        await write_notes(
+            engine, DEMO_NAMESPACE, [entry.note for entry in entries if isinstance(entry, Entry)], "demo"
+        )
+        await store.update(engine.database, demo_loaded=True)

@@ -1,0 +1,47 @@
+"""The files under cypher/ against the real server, and against the code that uses them."""
+
+import re
+from pathlib import Path
+
+import neo4j
+
+import notegrove
+from notegrove.graph.queries import migrations, named_queries, query_text
+
+SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(notegrove.__file__).parent.rglob("*.py"))
+# These read every node of a kind on purpose.
+MAY_SCAN = {"store.read"}
+
+
+def operators(plan):
+    yield plan["operatorType"].partition("@")[0]
+    for child in plan.get("children", ()):
+        yield from operators(child)
+
+
+def test_every_query_is_used():
+    assert [name for name in named_queries() if f'"{name}"' not in SOURCE] == []
+
+
+def test_every_query_plans_and_none_scans_other_namespaces(service):
+    scanning = set()
+    login = service.login
+    with neo4j.GraphDatabase.driver(
+        login.uri, auth=(login.user, login.password), notifications_min_severity="OFF"
+    ) as driver:
+        for name in named_queries():
+            plan = driver.execute_query("EXPLAIN " + query_text(name, "a"), dimensions=384).summary.plan
+            if any(
+                re.search("AllNodesScan|LabelScan|LabelsScan|TypeScan|RelationshipsScan", step)
+                for step in operators(plan)
+            ):
+                scanning.add(name)
+    assert scanning <= MAY_SCAN
+
+
+def test_the_migrations_add_up_to_the_indexes(service):
+    declared = {
+        re.search(r"(?:INDEX|CONSTRAINT) (\w+)", text)[1] for step in migrations().values() for text in step
+    }
+    found = {row["name"] for row in service.cypher("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")}
+    assert found == declared | {"note_vector_a", "entity_vector_a"}
