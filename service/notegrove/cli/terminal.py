@@ -1,0 +1,31 @@
+"""Output that is safe whatever a note holds."""
+
+import io
+import json
+import re
+import sys
+
+# Control characters would drive the terminal, and direction overrides would reorder what follows.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def use_utf8() -> None:
+    """Windows gives a pipe its legacy code page, which cannot hold most text."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def plain(text: str) -> str:
+    """One line, with its control characters spelt out."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], re.sub(r"\s*[\r\n\t]\s*", " ", text))
+
+
+def remark(text: str) -> None:
+    """On stderr, so that stdout holds only the result."""
+    print(plain(text), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False, indent=2)
+    print(_UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text))

@@ -1,0 +1,101 @@
+"""Replies as people read them."""
+
+from rich.console import Console
+from rich.text import Text
+
+from notegrove.cli.terminal import plain, remark
+from notegrove.core.models.base import DEFAULT_NAMESPACE
+from notegrove.core.models.graph import CO_OCCURRENCE, Edge, GraphReply
+from notegrove.core.models.search import Explanation, Hit, SearchReply
+
+SHOWN_CHARACTERS = 600
+SHOWN_NOTE_IDS = 3
+
+
+def show_hits(reply: SearchReply, namespace: str) -> None:
+    for rank, hit in enumerate(reply.hits, start=1):
+        _line((f"{rank:>2}. ", "bold"), (_shortened(hit.excerpt or hit.content), ""))
+        _line((f"    {_details(hit)}", "dim"))
+        if hit.explain:
+            _line((f"    {_explained(hit.explain)}", "cyan"))
+    if reply.degraded:
+        remark(f"Skipped: {', '.join(reply.degraded)}.")
+    if not reply.hits:
+        remark("No notes found.")
+        hint_at_namespace(namespace)
+
+
+def show_graph(reply: GraphReply, entity: str, goal: str | None, namespace: str) -> None:
+    if not reply.nodes:
+        _unknown(entity, reply.suggestions)
+        hint_at_namespace(namespace)
+    elif goal is None:
+        _neighbours(reply)
+    elif reply.path:
+        for edge in reply.path:
+            _edge(edge)
+    elif reply.suggestions:
+        _unknown(goal, reply.suggestions)
+    else:
+        remark(f"No path from {entity} to {goal}. A larger --max-depth looks further.")
+    if reply.truncated:
+        remark("There is more than is shown. Narrow it with --rel or --dir.")
+
+
+def hint_at_namespace(namespace: str) -> None:
+    if namespace == DEFAULT_NAMESPACE:
+        remark("This is the default namespace. Choose another with --namespace, such as --namespace demo.")
+
+
+def _neighbours(reply: GraphReply) -> None:
+    start = reply.nodes[0]
+    _line((start.name, "bold"), (f" ({start.type})" if start.type else "", "dim"))
+    for edge in reply.edges:
+        if edge.type != CO_OCCURRENCE:
+            _edge(edge, "  ")
+    shared = [edge for edge in reply.edges if edge.type == CO_OCCURRENCE]
+    if names := [edge.target if edge.source == start.name else edge.source for edge in shared]:
+        _line(("  mentioned with: ", "dim"), (", ".join(names), ""))
+    if not reply.edges:
+        remark("No facts found.")
+
+
+def _edge(edge: Edge, indent: str = "") -> None:
+    start = edge.valid_from.date()
+    held = f"{start} to {edge.valid_to.date()}" if edge.valid_to else f"since {start}"
+    more = len(edge.note_ids) - SHOWN_NOTE_IDS
+    notes = ", ".join(edge.note_ids[:SHOWN_NOTE_IDS]) + (f" and {more} more" if more > 0 else "")
+    _line(
+        (indent + edge.source, ""),
+        (f" -{edge.type}-> ", "cyan"),
+        (edge.target, ""),
+        (f"  ({held}; {notes})", "dim"),
+    )
+
+
+def _unknown(name: str, suggestions: list[str]) -> None:
+    nearest = f" Nearest names: {', '.join(suggestions)}." if suggestions else ""
+    remark(f'No entity is called "{name}".{nearest}')
+
+
+def _details(hit: Hit) -> str:
+    replaced = hit.superseded_by and f"superseded by {hit.superseded_by}"
+    parts = (str(hit.time.date()), hit.speaker, hit.type or hit.layer, hit.id, replaced)
+    return " · ".join([*filter(None, parts), f"score {hit.score:.2f}"])
+
+
+def _explained(explanation: Explanation) -> str:
+    signals = ", ".join(f"{name} {value:+.2f}" for name, value in explanation.signals.items() if value)
+    text = f"{signals}; found by {', '.join(explanation.found_by)}"
+    if via := explanation.via:
+        text += f"; via {via.edge}{f' ({via.entity})' if via.entity else ''} from {via.note_id}"
+    return text
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + "…"
+
+
+def _line(*parts: tuple[str, str]) -> None:
+    """Takes texts with their styles. A `Text` is never read as markup."""
+    Console(soft_wrap=True).print(Text.assemble(*((plain(text), style) for text, style in parts)))

@@ -1,0 +1,157 @@
+"""JSON Lines: one note on each line."""
+
+import json
+import re
+import sqlite3
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TextIO
+
+from pydantic import ValidationError
+
+from notegrove.core import limits
+from notegrove.core.errors import InvalidRequest
+from notegrove.core.ids import digest
+from notegrove.core.models.base import describe_problems
+from notegrove.core.models.notes import NewEntity, NewNote, NewRelation
+from notegrove.formats.decoding import is_damaged, open_text
+from notegrove.formats.moments import read_moment
+
+# The longest note with every character escaped as \uXXXX, and room for its other fields.
+LINE_CHARACTERS = 8 * limits.NOTE_CHARACTERS
+
+_FIELDS = {
+    name.replace("_", ""): name for model in (NewNote, NewEntity, NewRelation) for name in model.model_fields
+}
+_TIMES = ("time", "last_hit_at", "valid_to")
+_NAMES = ("id", "key", "session", "speaker")
+_LISTS = ("tags", "keywords", "aliases", "entities", "relations")
+
+
+@dataclass(frozen=True)
+class Entry:
+    where: str
+    note: NewNote
+
+
+@dataclass(frozen=True)
+class Skipped:
+    where: str
+    reason: str
+
+
+def read_notes(
+    path: Path, encoding: str | None = None, on_progress: Callable[[int], None] | None = None
+) -> Iterator[Entry | Skipped]:
+    """Streams the file. `on_progress` hears how many of its bytes have been read."""
+    with open_text(path, encoding) as file, closing(_Keys()) as keys:
+        try:
+            for number, line in enumerate(_lines(file), start=1):
+                if on_progress:
+                    on_progress(file.buffer.tell())
+                if line != "":
+                    yield _entry(f"{path.name}:{number}", line, keys)
+        except (UnicodeError, OSError) as error:
+            raise InvalidRequest(f"cannot read {path} as {file.encoding}: {error}") from error
+
+
+def _lines(file: TextIO) -> Iterator[str | None]:
+    """None stands for a line that is too long."""
+    while line := file.readline(LINE_CHARACTERS + 1):
+        if len(line) > LINE_CHARACTERS and not line.endswith("\n"):
+            while line and not line.endswith("\n"):
+                line = file.readline(1 << 16)
+            yield None
+        else:
+            # Files that were joined keep their byte-order marks, and DOS tools end one with Ctrl-Z.
+            yield line.strip().strip("\ufeff\x00\x1a").strip()
+
+
+class _Keys:
+    """Keys from what a note says and how often the file has said it.
+
+    A key does not depend on the notes around it, so mending one line and importing again adds only that
+    line. The counts lie in a temporary database, which spills to disk and so keeps memory flat.
+    """
+
+    def __init__(self) -> None:
+        self._counts = sqlite3.connect("", check_same_thread=False)
+        self._counts.execute("CREATE TABLE seen (digest TEXT PRIMARY KEY, times INTEGER) WITHOUT ROWID")
+
+    def next_for(self, note: NewNote) -> str:
+        fields = note.model_dump(exclude_defaults=True) | {"content": " ".join(note.content.split())}
+        text = json.dumps(fields, sort_keys=True, ensure_ascii=False, default=_in_utc)
+        said = digest(unicodedata.normalize("NFC", text).encode(errors="replace"))
+        [before] = self._counts.execute("SELECT times FROM seen WHERE digest = ?", (said,)).fetchone() or [0]
+        self._counts.execute("REPLACE INTO seen VALUES (?, ?)", (said, before + 1))
+        return f"import:{said}:{before + 1}"
+
+    def close(self) -> None:
+        self._counts.close()
+
+
+def _in_utc(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat()
+
+
+def _entry(where: str, line: str | None, keys: _Keys) -> Entry | Skipped:
+    if line is None:
+        return Skipped(where, f"the line is longer than {LINE_CHARACTERS:,} characters")
+    if is_damaged(line):
+        return Skipped(where, "the line holds bytes that are not text; check the file's encoding")
+    try:
+        # Not strict, because a tab typed into a string can only mean a tab.
+        value = json.loads(line.removesuffix(","), strict=False, object_pairs_hook=_without_repeats)
+        if not isinstance(value, dict):
+            return Skipped(where, 'expected one object on each line, such as {"content": "..."}')
+        note = NewNote.model_validate(_tidy(value))
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        whole = "" if line.startswith("{") and line.endswith("}") else "; each line must be one whole object"
+        return Skipped(where, f"not valid JSON: {cause}{whole}")
+    except ValidationError as error:
+        return Skipped(where, describe_problems(error.errors()))
+    except ValueError as error:
+        return Skipped(where, str(error))
+    except RecursionError:
+        return Skipped(where, "the line is nested too deeply")
+    if note.key is None and note.id is None:
+        note.key = keys.next_for(note)
+    return Entry(where, note)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) is not value and fields[name] != value:
+            raise ValueError(f"{name!r:.60} appears twice")
+    return fields
+
+
+def _tidy(written: dict[str, Any]) -> dict[str, Any]:
+    """A note, an entity or a relation, spelt as the models expect. Metadata stays as it is."""
+    named = [(_FIELDS.get(re.sub(r"[\s_-]", "", key.lower()), key), value) for key, value in written.items()]
+    return {
+        name: _tidy_value(name, value)
+        for name, value in _without_repeats(named).items()
+        # Tables write an empty cell as null or as "".
+        if name == "content" or not (value is None or (isinstance(value, str) and not value.strip()))
+    }
+
+
+def _tidy_value(name: str, value: Any) -> Any:
+    if name in _TIMES:
+        try:
+            return read_moment(value)
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+    if name in _NAMES and type(value) is int:
+        return str(value)
+    if name in _LISTS:
+        items = value if isinstance(value, list) else [value]
+        return [_tidy(item) if isinstance(item, dict) else item for item in items]
+    return value
