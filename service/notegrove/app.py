@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -75,6 +76,11 @@ def make_embedder(settings: Settings) -> Embedder:
     # Each adapter takes a second or so to import, and only one is needed.
     model = settings.embedding_model or DEFAULT_EMBEDDER
     if not settings.embedding_base_url:
+        if not find_spec("onnxruntime"):
+            raise StartupError(
+                "Local models do not run on this platform. "
+                "Set NOTEGROVE_EMBEDDING_BASE_URL and NOTEGROVE_EMBEDDING_MODEL to use a hosted one."
+            )
         from notegrove.providers.local_embedder import LocalEmbedder
 
         return LocalEmbedder(model, settings.cache_dir)

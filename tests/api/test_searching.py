@@ -22,7 +22,7 @@ def turns(session, *lines, time="2025-05-01T10:00:00Z"):
     ("content", "query"),
     [
         ("Shellfish makes my throat swell up.", "food allergies"),
-        ("我每天骑自行车去公司。", "通勤方式"),
+        ("我每天骑自行车去公司。", "平时怎么上班？"),
         ("我的猫叫团子", "What is the name of my pet?"),
         ("我的猫叫团子", "团子"),
         ("我的猫叫团子", "猫"),

@@ -77,6 +77,8 @@ class Database:
         # Waiting here, rather than in Neo4j, keeps queued writers from using up the connections.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         try:
+            if not uri.startswith(("bolt", "neo4j")):
+                raise ValueError("it must start with bolt or neo4j")
             self._driver = neo4j.AsyncGraphDatabase.driver(
                 uri,
                 auth=(user, password),
