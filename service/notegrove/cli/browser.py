@@ -46,6 +46,8 @@ def open_browser(settings: Settings, name: str, namespace: str, launch: bool, as
         print(f"Neo4j Browser: {plain(visit.url)}\n\nUser:     {plain(visit.user)}")
         print(f"Password: {visit.password or 'the one in NOTEGROVE_NEO4J_PASSWORD'}\n")
         print("Log in, then press the blue Run button. The service must be running.")
+        if settings.neo4j_uri:
+            print("Run `:config autoComplete: false` first, or Browser also draws facts that have ended.")
         if namespace == DEFAULT_NAMESPACE:
             remark("This shows the default namespace. For the demo, add --namespace demo.")
     # A text-mode browser waits for its user, who needs the login first.

@@ -36,7 +36,7 @@ def serve(
     config: Config = None,
     demo: Annotated[bool, Option("--demo", help="Load a small story into the namespace demo.")] = False,
 ) -> None:
-    """Run the service, with a Neo4j of its own unless one is configured."""
+    """Run the service. It brings its own Neo4j unless one is configured."""
     from notegrove.config import load_settings
 
     settings = load_settings(config, host=host, port=port, data_dir=data_dir)
