@@ -3,3 +3,8 @@
 // name: record
 UNWIND $rows AS row
 CREATE (m:Mutation {namespace: $namespace, at: $now}) SET m += row
+
+// name: page
+MATCH (m:Mutation {namespace: $namespace})
+WHERE m.sequence < $before AND ($id IS NULL OR $id IN m.ids)
+RETURN m{.sequence, .at, .actor, .action, .ids} AS entry ORDER BY m.namespace DESC, m.sequence DESC LIMIT $limit

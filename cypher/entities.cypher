@@ -42,3 +42,48 @@ UNWIND $vectors AS vector
 MATCH (e:Entity)
 SEARCH e IN (VECTOR INDEX entity_vector_SLOT FOR vector WHERE e.namespace = $namespace LIMIT $limit) SCORE AS score
 RETURN e.name AS name, e.key AS key, 2 * score - 1 AS cosine
+
+// name: page
+MATCH (e:Entity {namespace: $namespace})
+WHERE $first <= e.key <= $last AND e.same_as IS NULL AND ($type IS NULL OR e.type = $type)
+WITH e ORDER BY e.namespace, e.key LIMIT $limit
+RETURN e{
+  .id, .key, .name, .type, aliases: [(other)-[:SAME_AS]->(e) | other.name],
+  mentions: COUNT { (e)<-[:MENTIONS]-() } + COUNT { (e)<-[:SAME_AS]-()<-[:MENTIONS]-() }
+} AS entity
+
+// name: families
+UNWIND $roots AS key
+MATCH (root:Entity {namespace: $namespace, key: key})
+UNWIND [root] + [(other:Entity)-[:SAME_AS]->(root) | other] AS entity
+RETURN entity{.id, .key, .name, .type, .generated, .same_as, .merged_into} AS entity
+
+// name: near_pairs
+UNWIND $keys AS key
+MATCH (e:Entity {namespace: $namespace, key: key}) WHERE e.embedding_SLOT IS NOT NULL
+MATCH (other:Entity)
+SEARCH other IN (
+  VECTOR INDEX entity_vector_SLOT FOR e.embedding_SLOT WHERE other.namespace = $namespace LIMIT $limit
+) SCORE AS score
+WITH e, other, score WHERE other <> e AND other.same_as IS NULL
+RETURN e{.name, .type} AS one, other{.name, .type} AS other, 2 * score - 1 AS cosine
+
+// How the notes that still mention an entity spell and type it, users' words first and then by arrival.
+// name: spellings
+UNWIND $keys AS key
+MATCH (e:Entity {namespace: $namespace, key: key})
+RETURN key, COLLECT {
+  MATCH (e)<-[m:MENTIONS]-(n)
+  WITH m.name AS name, m.type AS type, m.generated AS generated, min(n.sequence) AS first
+  RETURN {name: name, type: type, generated: generated} ORDER BY generated, first
+} AS spellings
+
+// name: delete
+UNWIND $keys AS key
+MATCH (e:Entity {namespace: $namespace, key: key}) DETACH DELETE e
+
+// name: unmention
+UNWIND $ids AS id
+MATCH (:Note {namespace: $namespace, id: id})-[m:MENTIONS]->(e) WHERE m.generated IN $generated
+DELETE m
+RETURN DISTINCT e.key AS key

@@ -24,7 +24,7 @@ RETURN scope.subject AS subject,
       AND coalesce(c.conflict, '') <> 'rejected'
     MATCH (n:Note)-[:STATES]->(c)
     RETURN c{
-      .id, .type, .time, .valid_to, .sequence, .accepted, .generated, .conflict, .rival_id, target,
+      .id, .type, .time, .valid_to, .sequence, .accepted, .generated, .conflict, .rival_id, .ended_at, target,
       note_id: n.id, note_until: n.until
     }
   } AS claims,
@@ -50,7 +50,41 @@ MATCH (target:Entity {namespace: $namespace, key: row.target})
 CREATE (source)-[r:$(row.type)]->(target) SET r = row.properties
 RETURN count(r) AS written
 
-// name: mark_conflicts
+// name: mark
 UNWIND $rows AS row
-MATCH (c:Claim {namespace: $namespace, id: row.id})
-SET c.conflict = row.conflict, c.rival_id = row.rival_id, c.updated_at = $now
+MATCH (c:Claim {namespace: $namespace, id: row.id}) SET c += row, c.updated_at = $now
+
+// name: stated_by
+UNWIND $ids AS id
+MATCH (:Note {namespace: $namespace, id: id})-[:STATES]->(c), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+RETURN DISTINCT coalesce(s.same_as, s.key) AS source, c.type AS type, coalesce(o.same_as, o.key) AS target
+
+// name: retract
+UNWIND $ids AS id
+MATCH (:Note {namespace: $namespace, id: id})-[:STATES]->(c) WHERE c.generated IN $generated
+DETACH DELETE c
+RETURN count(c) AS claims
+
+// name: move_in_time
+MATCH (:Note {namespace: $namespace, id: $id})-[:STATES]->(c) WHERE c.time = $old SET c.time = $new
+
+// name: drop_edges_of
+UNWIND $keys AS key
+MATCH (:Entity {namespace: $namespace, key: key})-[r]-(:Entity) WHERE NOT r:SAME_AS
+WITH DISTINCT r DELETE r
+
+// name: claimed_about
+UNWIND $keys AS key
+MATCH (:Entity {namespace: $namespace, key: key})<-[:SUBJECT|OBJECT]-(c)
+MATCH (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+RETURN DISTINCT coalesce(s.same_as, s.key) AS source, c.type AS type, coalesce(o.same_as, o.key) AS target
+
+// name: conflicts
+MATCH (c:Claim {namespace: $namespace}) WHERE c.conflict IN $states AND ($id IS NULL OR c.id = $id)
+WITH c ORDER BY c.updated_at DESC, c.id LIMIT $limit
+OPTIONAL MATCH (rival:Claim {namespace: $namespace, id: c.rival_id})
+RETURN c{.id, .recorded_at, .updated_at, status: c.conflict} AS conflict, COLLECT {
+  UNWIND [c, rival] AS side
+  MATCH (n:Note)-[:STATES]->(side), (s)<-[:SUBJECT]-(side)-[:OBJECT]->(o)
+  RETURN side{.type, .time, .quote, source: s.name, target: o.name, note_id: n.id}
+} AS sides

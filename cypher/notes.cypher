@@ -55,3 +55,77 @@ CREATE (earlier)-[:NEXT]->(later)
 UNWIND $rows AS row
 MATCH (n:Note {namespace: $namespace, id: row.id})
 SET n.hits = n.hits + row.hits, n.last_hit_at = $now
+
+// name: update
+UNWIND $rows AS row
+MATCH (n:Note {namespace: $namespace, id: row.properties.id})
+SET n += row.properties
+WITH n, row
+CALL (n) {
+  MATCH (n)-[:HAS_PASSAGE]->(p) SET p += n{.time, .until, .layer, .type, .speaker, .session, .scope}
+}
+CALL (n, row) {
+  WITH n, row WHERE row.vector IS NOT NULL
+  REMOVE n.embedding_a, n.embedding_b
+  WITH n, row
+  CALL db.create.setNodeVectorProperty(n, 'embedding_SLOT', row.vector)
+}
+CALL (n, row) { MATCH (n)-[:HAS_PASSAGE]->(p) WHERE row.vector IS NOT NULL DETACH DELETE p }
+RETURN count(n) AS written
+
+// Newest first. The cursor is the time and id of the last note of the page before.
+// name: page
+MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
+WHERE $since <= n.time <= $until AND n.until > $current_at
+  AND ($after IS NULL OR n.time < $after.time OR n.id < $after.id)
+  AND all(field IN keys($facets) WHERE n[field] IN $facets[field])
+  AND all(token IN $tag_tokens WHERE n.scope CONTAINS token)
+  AND ($exclude_session IS NULL OR n.session <> $exclude_session)
+WITH n ORDER BY n.namespace DESC, n.time DESC, n.id DESC LIMIT $limit
+RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null} AS note
+
+// name: in_session
+MATCH (n:Note {namespace: $namespace, session: $session}) WHERE n.position >= 0
+RETURN n.id AS id LIMIT $limit
+
+// The candidates of the three stages: SimHash and MinHash bands through full text, then cosine.
+// name: repeat_candidates
+UNWIND $rows AS row
+CALL (row) {
+  CALL db.index.fulltext.queryNodes('note_signature', row.bands, {limit: $by_signature}) YIELD node AS n
+  RETURN n
+  UNION
+  MATCH (n:Note|Passage)
+  SEARCH n IN (
+    VECTOR INDEX note_vector_SLOT FOR row.vector
+    WHERE n.namespace = $namespace AND n.layer = row.layer LIMIT $by_cosine
+  ) SCORE AS score
+  WITH n, score WHERE score >= $least_score
+  RETURN n
+}
+WITH row, n
+WHERE n:Note AND n.namespace = $namespace AND n.superseded_by IS NULL AND size(n.content) <= row.longest
+RETURN row.id AS id, collect([n.id, n.content]) AS candidates
+
+// name: link_superseded
+UNWIND $pairs AS pair
+MATCH (newer:Note {namespace: $namespace, id: pair[0]})
+MATCH (older:Note {namespace: $namespace, id: pair[1]})
+WHERE newer <> older AND NOT EXISTS { (older)-[:SUPERSEDES]->+(newer) }
+MERGE (newer)-[:SUPERSEDES]->(older)
+RETURN pair
+
+// name: unlink_superseded
+UNWIND $ids AS id
+MATCH (:Note {namespace: $namespace, id: id})-[r:SUPERSEDES]->(older)
+DELETE r
+RETURN older.id AS id
+
+// A note is current until the earliest of the notes that supersede it.
+// name: settle_superseded
+UNWIND $ids AS id
+MATCH (n:Note {namespace: $namespace, id: id})
+LET first = COLLECT { MATCH (newer:Note)-[:SUPERSEDES]->(n) RETURN newer ORDER BY newer.time, newer.id }[0]
+SET n.superseded_by = first.id, n.until = coalesce(first.time, $forever)
+WITH n
+MATCH (n)-[:HAS_PASSAGE]->(p) SET p.until = n.until

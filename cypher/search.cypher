@@ -75,7 +75,8 @@ CALL (by_meaning, by_words, nearby, linked, passages) {
   RETURN collect(n{
     .*, embedding_a: null, embedding_b: null, signatures: null, scope: null,
     time: toString(n.time), until: toString(n.until), recorded_at: toString(n.recorded_at),
-    last_hit_at: toString(n.last_hit_at),
+    last_hit_at: toString(n.last_hit_at), repeated_at: toString(n.repeated_at),
+    claims: [(n)-[:STATES]->(c)-[:OBJECT]->(o) WHERE c.time <= $until | [c.type + o.id, c.ended_at <= $facts_at]],
     similarity: vector.similarity.cosine(n.embedding_SLOT, $vector)
   }) AS notes
 }

@@ -56,3 +56,10 @@ RETURN
     WITH j.state AS state, count(*) AS jobs
     RETURN [state, jobs]
   } AS jobs
+
+// name: namespaces
+MATCH (n:Namespace)
+WHERE n.name > $after AND (n.name IN $names OR any(prefix IN $prefixes WHERE n.name STARTS WITH prefix))
+WITH n ORDER BY n.name LIMIT $limit
+RETURN n.name AS name, n.created_at AS created_at,
+  COUNT { MATCH (note:Note {namespace: n.name}) WHERE note.id IS NOT NULL } AS notes

@@ -207,3 +207,12 @@ def fact(source, relation, target, time=None, valid_to=None, **fields):
     """A note that states one relation."""
     stated = {"source": source, "type": relation, "target": target, "valid_to": valid_to}
     return {"content": f"{source} {relation} {target}", "time": time, "relations": [stated], **fields}
+
+
+def stored_text(service):
+    """Every property of every node and relationship, in lower case, without the vectors."""
+    rows = service.cypher(
+        "CALL () { MATCH (x) RETURN x UNION ALL MATCH ()-[x]->() RETURN x } "
+        "RETURN [key IN keys(x) WHERE NOT key STARTS WITH 'embedding_' | x[key]] AS held"
+    )
+    return str(rows).lower()

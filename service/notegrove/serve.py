@@ -15,8 +15,10 @@ from notegrove.bundled import bundled
 from notegrove.config import Settings
 from notegrove.core.errors import StartupError
 from notegrove.core.models.search import SearchRequest
+from notegrove.curate.time_rules import apply_time_rules
 from notegrove.engine import Engine
 from notegrove.formats.jsonl import Entry, read_notes
+from notegrove.formats.schema_file import load_schema
 from notegrove.graph import store
 from notegrove.ingest.write import write_notes
 from notegrove.local.server import LocalNeo4j
@@ -37,6 +39,7 @@ def serve(settings: Settings, demo: bool = False) -> None:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    load_schema(settings.schema_file)  # a broken one should not cost a start of Neo4j
     with (
         suppress(KeyboardInterrupt),
         own_neo4j(settings) as (settings, neo4j),
@@ -68,6 +71,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         settings.data_dir if neo4j else settings.neo4j_uri,
     )
     async with open_engine(settings, neo4j) as engine:
+        await apply_time_rules(engine)
         if demo:
             await _load_demo(engine)
         # Neo4j takes seconds to plan the search query, and no user should wait for that.

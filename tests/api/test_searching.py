@@ -219,7 +219,7 @@ def test_context_is_empty_when_nothing_is_relevant(memory):
         FILLER[1], "Bake the focaccia at 220 degrees.", "My pancakes need two eggs.", "红烧肉要炖一个小时。"
     )
     for query in ("What is my passport number?", "我的护照号码是多少？"):
-        assert memory.context(query) == {"text": "", "tokens": 0, "note_ids": [], "degraded": []}
+        assert memory.context(query) == {"text": "", "tokens": 0, "note_ids": [], "facts": [], "degraded": []}
 
 
 def test_recalled_context_is_never_stored_again(memory):

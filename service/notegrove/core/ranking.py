@@ -36,6 +36,7 @@ WEIGHTS = {
     "asks": -0.5,
     "addresses": -0.44,
     "freshness": 0.6,
+    "outdated": -1.5,
 }
 # How much a term counts when it stands in a turn this many places away.
 NEARBY_TERM_SHARE = {-1: 0.6, 1: 0.6, -2: 0.6, 2: 0.4}
@@ -68,7 +69,14 @@ class Candidate:
     hits: int = 0
     last_hit_at: datetime | None = None
     span: tuple[int, int] | None = None
+    repeated_at: datetime | None = None
+    facts: int = 0
+    ended_facts: int = 0
     linked_from: list[str] = field(default_factory=list)
+
+    @property
+    def last_said(self) -> datetime:
+        return max(self.time, self.repeated_at or self.time)
 
 
 @dataclass(slots=True)
@@ -206,6 +214,10 @@ def _fit_to_query(
     columns = dict.fromkeys(("speaker", "date", "soon_after_date", "names_date"), nothing)
     columns["gives_time"] = _trait(candidates, "date") if reading.wants_time else nothing
     columns["gives_number"] = _trait(candidates, "number") if reading.wants_number else nothing
+    # A question about a date is not asking for the present.
+    columns["outdated"] = np.array(
+        [0 < c.facts == c.ended_facts and not reading.dates for c in candidates], float
+    )
     if speakers:
         # Talk about a person counts like their own words. "Thanks, Ana!" is not about her.
         about = re.compile(
@@ -252,7 +264,7 @@ def _trait(candidates: Sequence[Candidate], trait: str) -> Column:
 
 
 def _freshness(candidate: Candidate, decay: Decay, now: datetime) -> float:
-    age = 0.0 if candidate.pinned else (now - candidate.time).total_seconds() / SECONDS_PER_DAY
+    age = 0.0 if candidate.pinned else (now - candidate.last_said).total_seconds() / SECONDS_PER_DAY
     idle = (
         (now - candidate.last_hit_at).total_seconds() / SECONDS_PER_DAY if candidate.last_hit_at else math.inf
     )

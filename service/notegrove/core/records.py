@@ -55,6 +55,8 @@ class StoredNote(BaseModel):
     until: datetime = FOREVER
     hits: int = 0
     last_hit_at: datetime | None = None
+    repeated_at: datetime | None = None
+    """When a duplicate that stated no time last said the same."""
     generated: Generated = Field(default_factory=Generated)
 
     @property

@@ -29,6 +29,9 @@ class Scale:
         """0 for texts that have nothing to do with each other, and 1 for a question and its answer."""
         return (cosine - self.unrelated) / (self.related - self.unrelated)
 
+    def cosine(self, similarity: float) -> float:
+        return self.unrelated + similarity * (self.related - self.unrelated)
+
 
 def measure_scale(questions: NDArray[np.float32], statements: NDArray[np.float32]) -> Scale:
     cosines = questions @ statements.T

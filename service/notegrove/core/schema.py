@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from notegrove.core.text import fold
 
@@ -90,6 +90,32 @@ class Schema:
             if actual and allowed and actual not in allowed:
                 return f"the {end} of {relation} must be one of {', '.join(allowed)}, not {actual}"
         return None
+
+    def as_document(self) -> dict[str, Any]:
+        """In the form of a schema file."""
+        return {
+            "eventTypes": self.events.names,
+            "defaultEventType": self.default_event_type,
+            "eventTypeAliases": self.events.aliases,
+            "entityTypes": self.entities.names,
+            "entityTypeAliases": self.entities.aliases,
+            "relationTypes": self.relations.names,
+            "relationTypeAliases": self.relations.aliases,
+            "inverseRelationAliases": self.inverses.aliases,
+            "relationRules": [
+                {
+                    "type": name,
+                    "fromTypes": rule.from_types,
+                    "toTypes": rule.to_types,
+                    "allowSelfLoop": rule.allow_self_loop,
+                }
+                for name, rule in self.rules.items()
+            ],
+            "singleValuedRelations": sorted(self.single_valued),
+            "opposedRelations": sorted(map(sorted, self.opposed)),
+            "endingRules": [asdict(rule) for rule in self.endings],
+            "linkTypes": self.links.names,
+        }
 
     @cached_property
     def rivalrous(self) -> frozenset[str]:

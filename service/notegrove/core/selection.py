@@ -17,9 +17,11 @@ class Selection:
     until: datetime
     current_at: datetime
     """A note that was superseded by this moment is left out."""
+    facts_at: datetime
+    """The moment that facts are judged at: `as_of`, or else the present."""
 
     @classmethod
-    def of(cls, filters: Filters | None, as_of: datetime | None, schema: Schema) -> Self:
+    def of(cls, filters: Filters | None, as_of: datetime | None, now: datetime, schema: Schema) -> Self:
         filters = filters or Filters()
         if filters.type:
             types = [schema.events.find(name) for name in filters.type]
@@ -28,12 +30,8 @@ class Selection:
                 raise InvalidRequest(f"filters.type: {unknown!r} is not one of {schema.events}")
             filters = filters.model_copy(update={"type": types})
         until = min(filters.until or HORIZON, as_of or HORIZON)
-        return cls(
-            filters,
-            filters.since or BEGINNING,
-            until,
-            BEGINNING if filters.include_superseded else as_of or HORIZON,
-        )
+        current_at = BEGINNING if filters.include_superseded else as_of or HORIZON
+        return cls(filters, filters.since or BEGINNING, until, current_at, as_of or now)
 
     @property
     def is_timed(self) -> bool:

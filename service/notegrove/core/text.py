@@ -19,7 +19,9 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _TOKEN_SHAPES = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\n+|\S")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+|[。！？；][”」）]?\s*|\n+")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+_NAME_PIECE = re.compile(rf"{_LETTER}+|\S")
 LONGEST_TERM = 40
+MOST_NAME_PIECES = 150
 
 
 def fold(text: str) -> str:
@@ -109,3 +111,20 @@ def parts(text: str) -> list[tuple[int, int]]:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def possible_names(text: str) -> set[str]:
+    """The key of every short run of words, for finding which entities a text names."""
+    folded = fold(text)
+    pieces = [match.span() for match in _NAME_PIECE.finditer(folded)][-MOST_NAME_PIECES:]
+    return {
+        name_key(folded[start:end]) for at, (start, _) in enumerate(pieces) for _, end in pieces[at : at + 10]
+    }
+
+
+def holds_name(text: str, name: str) -> bool:
+    """As a whole word: "Ana" is not in "banana"."""
+    body = r"\s*".join(map(re.escape, fold(name).split()))
+    start = "" if is_unspaced(name) else f"(?<!{_LETTER})"
+    end = "" if is_unspaced(name[-1]) else f"(?!{_LETTER})"
+    return re.search(start + body + end, fold(text)) is not None

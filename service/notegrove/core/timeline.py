@@ -45,6 +45,8 @@ class Timeline:
     intervals: list[Interval]
     pending: dict[str, str]
     """Each claim that waits for a decision, with the claim that it clashes with."""
+    ended: dict[str, datetime]
+    """When the fact of each claim stopped holding, if it has."""
 
 
 def build_timeline(
@@ -76,8 +78,10 @@ def build_timeline(
                 closers.add(rival.id)
                 end = rival.time
         ends[claim.id] = end
-    intervals = [interval for group in by_fact.values() for interval in _joined(group, ends, closers)]
-    return Timeline(intervals, pending)
+    runs = [run for group in by_fact.values() for run in _runs(group, ends)]
+    ends |= {claim.id: end for run, end in runs for claim in run}
+    intervals = [_interval(run, end, takes_over=run[0].id in closers) for run, end in runs]
+    return Timeline(intervals, pending, {claim_id: end for claim_id, end in ends.items() if end != FOREVER})
 
 
 def _asserts(claim: Claim) -> bool:
@@ -129,8 +133,8 @@ def _next_rival(claim: Claim, others: list[Claim], schema: Schema) -> Claim | No
     return next((other for other in later if _exclude_each_other(claim, other, schema)), None)
 
 
-def _joined(claims: list[Claim], ends: Mapping[str, datetime], closers: set[str]) -> Iterable[Interval]:
-    """One interval for each run of claims of one fact that overlap or touch."""
+def _runs(claims: list[Claim], ends: Mapping[str, datetime]) -> list[tuple[list[Claim], datetime]]:
+    """The claims of one fact, grouped where they overlap or touch, with the end of each group."""
     runs: list[tuple[list[Claim], datetime]] = []
     for claim in claims:
         if ends[claim.id] <= claim.time:
@@ -140,14 +144,11 @@ def _joined(claims: list[Claim], ends: Mapping[str, datetime], closers: set[str]
             runs[-1] = (runs[-1][0], max(runs[-1][1], ends[claim.id]))
         else:
             runs.append(([claim], ends[claim.id]))
-    for run, end in runs:
-        note_ids = tuple(dict.fromkeys(claim.note_id for claim in run))
-        first = run[0]
-        yield Interval(
-            first.type,
-            first.target,
-            first.time,
-            None if end == FOREVER else end,
-            note_ids,
-            first.id in closers,
-        )
+    return runs
+
+
+def _interval(run: list[Claim], end: datetime, takes_over: bool) -> Interval:
+    note_ids = tuple(dict.fromkeys(claim.note_id for claim in run))
+    return Interval(
+        run[0].type, run[0].target, run[0].time, None if end == FOREVER else end, note_ids, takes_over
+    )

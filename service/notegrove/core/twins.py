@@ -13,7 +13,7 @@ MARGIN = 0.001
 def lift_newer_twins(ranked: list[Scored], reading: Reading) -> list[Scored]:
     if reading.dates:
         return ranked
-    top = sorted(ranked[:CONTENDERS], key=lambda scored: scored.candidate.time)
+    top = sorted(ranked[:CONTENDERS], key=lambda scored: scored.candidate.last_said)
     vocabulary = [_own_terms(scored) for scored in top]
     asked = set(reading.terms)
     for at, newer in enumerate(top):
@@ -32,13 +32,15 @@ def _own_terms(scored: Scored) -> set[str]:
 def _may_replace(newer: Scored, older: Scored) -> bool:
     new, old = newer.candidate, older.candidate
     return (
-        new.time > old.time
+        new.last_said > old.last_said
         and new.speaker == old.speaker
         and not old.pinned
         and "asks" not in new.traits
         and old.similarity - new.similarity <= WIDEST_SIMILARITY_GAP
         # A vague note does not replace the one that has the kind of answer asked for.
-        and all(newer.signals[name] >= older.signals[name] for name in ("gives_time", "gives_number"))
+        and all(
+            newer.signals[name] >= older.signals[name] for name in ("gives_time", "gives_number", "outdated")
+        )
     )
 
 

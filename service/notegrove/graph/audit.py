@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from notegrove.graph.database import Transaction
+from notegrove.core.models.curation import AuditEntry
+from notegrove.graph.database import Reader, Transaction, native
 
 
 async def record(tx: Transaction, actor: str, entries: Iterable[tuple[str, list[str]]]) -> None:
@@ -12,3 +13,8 @@ async def record(tx: Transaction, actor: str, entries: Iterable[tuple[str, list[
         for action, ids in entries
     ]
     await tx.write_all("audit.record", rows)
+
+
+async def page(reader: Reader, before: int | None, concerning: str | None, limit: int) -> list[AuditEntry]:
+    rows = await reader.rows("audit.page", before=before or 2**62, id=concerning, limit=limit)
+    return [AuditEntry(**row["entry"] | {"at": native(row["entry"]["at"])}) for row in rows]

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 import neo4j
 import neo4j.exceptions as failures
+import neo4j.time
 import numpy as np
 from neo4j.vector import Vector
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 2
+# The open end of a range of strings.
+LAST_STRING = "\U0010ffff" * 2
 
 
 class Reader(Protocol):
@@ -114,7 +117,9 @@ class Database:
         except failures.ConfigurationError as error:
             raise StartupError(f"The Neo4j at {self.uri} is too old. Upgrade it. ({error})") from error
         except failures.Neo4jError as error:
-            raise StartupError(f"Neo4j at {self.uri} answered: {error.message} Check NOTEGROVE_NEO4J_DATABASE.") from error
+            raise StartupError(
+                f"Neo4j at {self.uri} answered: {error.message} Check NOTEGROVE_NEO4J_DATABASE."
+            ) from error
         except (failures.DriverError, OSError, ValueError) as error:
             raise StartupError(
                 f"Cannot reach Neo4j at {self.uri}. Check that it runs and that NOTEGROVE_NEO4J_URI names "
@@ -193,4 +198,4 @@ def native(moment: Any) -> Any:
     """A Python datetime from Neo4j's own type or from its text, which is much faster to receive."""
     if isinstance(moment, str):
         return datetime.fromisoformat(moment)
-    return moment and moment.to_native().astimezone(UTC)
+    return moment.to_native().astimezone(UTC) if isinstance(moment, neo4j.time.DateTime) else moment

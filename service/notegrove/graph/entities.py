@@ -6,14 +6,23 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from notegrove.core.models.curation import Entity
+from notegrove.core.models.notes import Mention
 from notegrove.core.records import StoredEntity
-from notegrove.graph.database import Reader, Transaction, packed
+from notegrove.graph.database import LAST_STRING, Reader, Transaction, packed
 
 
 @dataclass(frozen=True)
 class NewMention:
     note_id: str
     key: str
+    name: str
+    type: str | None
+    generated: bool
+
+
+@dataclass(frozen=True)
+class Spelling:
     name: str
     type: str | None
     generated: bool
@@ -50,3 +59,45 @@ async def nearest(reader: Reader, slot: str, vector: NDArray[np.float32], limit:
     """Names, each with its cosine to the vector."""
     rows = await reader.rows("entities.nearest", slot=slot, vectors=[packed(vector)], limit=limit)
     return {row["name"]: row["cosine"] for row in rows}
+
+
+async def page(reader: Reader, after: str, entity_type: str | None, limit: int) -> dict[str, Entity]:
+    """By key, in order. Merged names appear as aliases."""
+    rows = await reader.rows(
+        "entities.page", first=after + "\0", last=LAST_STRING, type=entity_type, limit=limit
+    )
+    return {row["entity"]["key"]: Entity(**row["entity"]) for row in rows}
+
+
+async def summary(reader: Reader, key: str) -> Entity:
+    [row] = await reader.rows("entities.page", first=key, last=key, type=None, limit=1)
+    return Entity(**row["entity"])
+
+
+async def families(reader: Reader, roots: Iterable[str]) -> dict[str, StoredEntity]:
+    """These entities, and all that were merged into them."""
+    rows = await reader.rows("entities.families", roots=sorted(set(roots)))
+    return {row["entity"]["key"]: StoredEntity(**row["entity"]) for row in rows}
+
+
+async def near_pairs(
+    reader: Reader, slot: str, keys: Iterable[str], each: int
+) -> list[tuple[Mention, Mention, float]]:
+    rows = await reader.rows("entities.near_pairs", slot=slot, keys=list(keys), limit=each + 1)
+    return [(Mention(**row["one"]), Mention(**row["other"]), row["cosine"]) for row in rows]
+
+
+async def spellings(tx: Transaction, keys: Iterable[str]) -> dict[str, list[Spelling]]:
+    rows = await tx.rows("entities.spellings", keys=list(keys))
+    return {row["key"]: [Spelling(**fields) for fields in row["spellings"]] for row in rows}
+
+
+async def delete(tx: Transaction, keys: Iterable[str]) -> None:
+    await tx.rows("entities.delete", keys=list(keys))
+
+
+async def unmention(tx: Transaction, note_ids: list[str], generated: Sequence[bool]) -> set[str]:
+    """Returns the keys of the entities that lost a mention."""
+    return {
+        row["key"] for row in await tx.rows("entities.unmention", ids=note_ids, generated=list(generated))
+    }

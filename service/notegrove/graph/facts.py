@@ -1,13 +1,14 @@
 """Claims, and the typed edges that `core.timeline` builds from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from notegrove.core.models.curation import ClaimedFact, FactConflict
 from notegrove.core.schema import Schema
-from notegrove.core.timeline import Claim, Interval, build_timeline
-from notegrove.graph.database import Row, Transaction, in_utc, native
+from notegrove.core.timeline import Claim, Interval, Timeline, build_timeline
+from notegrove.graph.database import Reader, Row, Transaction, in_utc, native
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,11 @@ async def rebuild(tx: Transaction, touched: Touched) -> set[str]:
         ]
         timeline = build_timeline(claims, endings, schema)
         edges += [_edge(row["subject"], interval) for interval in timeline.intervals]
-        marks += filter(None, (_mark(fields, timeline.pending.get(fields["id"])) for fields in row["claims"]))
+        marks += _marks(row["claims"], timeline)
         waiting |= timeline.pending.keys()
     await tx.rows("facts.clear_edges", **scoped)
     await tx.write_all("facts.add_edges", edges)
-    await tx.write_all("facts.mark_conflicts", marks)
+    await tx.write_all("facts.mark", marks)
     return waiting
 
 
@@ -117,10 +118,67 @@ def _edge(source: str, interval: Interval) -> Row:
     }
 
 
-def _mark(fields: Row, rival_id: str | None) -> Row | None:
-    """The change to a claim's conflict state, if there is one."""
-    if rival_id and (fields["conflict"], fields["rival_id"]) != ("pending", rival_id):
-        return {"id": fields["id"], "conflict": "pending", "rival_id": rival_id}
-    if not rival_id and fields["conflict"] == "pending":
-        return {"id": fields["id"], "conflict": None, "rival_id": None}
-    return None
+def _marks(claims: list[Row], timeline: Timeline) -> Iterator[Row]:
+    """What the timeline says of each claim, where that differs from what is stored."""
+    accepted = {fields["id"]: fields["accepted"] for fields in claims}
+    for fields in claims:
+        stored = {key: fields[key] for key in ("id", "conflict", "rival_id")} | {
+            "ended_at": native(fields["ended_at"])
+        }
+        mark = stored | {"ended_at": timeline.ended.get(fields["id"])}
+        if rival_id := timeline.pending.get(fields["id"]):
+            # A claim that was there when its rival was chosen has lost, and no longer waits.
+            mark |= {
+                "conflict": "overruled" if accepted[rival_id] > fields["sequence"] else "pending",
+                "rival_id": rival_id,
+            }
+        elif fields["conflict"] != "accepted":
+            mark |= {"conflict": None, "rival_id": None}
+        if mark != stored:
+            yield mark
+
+
+async def touch_stated_by(tx: Transaction, note_ids: Iterable[str], touched: Touched) -> None:
+    for row in await tx.rows("facts.stated_by", ids=list(note_ids)):
+        touched.fact(row["source"], row["type"], row["target"])
+
+
+async def touch_entities(tx: Transaction, keys: list[str], touched: Touched) -> None:
+    """For entities that now stand under another name: their edges go, to be built where they belong."""
+    await tx.rows("facts.drop_edges_of", keys=keys)
+    for row in await tx.rows("facts.claimed_about", keys=keys):
+        touched.fact(row["source"], row["type"], row["target"])
+
+
+async def retract(tx: Transaction, note_ids: list[str], generated: Sequence[bool], touched: Touched) -> int:
+    """Removes the notes' claims: the generated ones, the supplied ones or both. Returns how many."""
+    await touch_stated_by(tx, note_ids, touched)
+    [row] = await tx.rows("facts.retract", ids=note_ids, generated=list(generated))
+    return int(row["claims"])
+
+
+async def move_in_time(tx: Transaction, note_id: str, old: datetime, new: datetime, touched: Touched) -> None:
+    await tx.rows("facts.move_in_time", id=note_id, old=in_utc(old), new=in_utc(new))
+    await touch_stated_by(tx, [note_id], touched)
+
+
+async def conflicts(
+    reader: Reader, states: Sequence[str], limit: int, claim_id: str | None = None
+) -> list[FactConflict]:
+    found = []
+    for row in await reader.rows("facts.conflicts", states=list(states), limit=limit, id=claim_id):
+        candidate, *existing = (ClaimedFact(**side | {"time": native(side["time"])}) for side in row["sides"])
+        times = {key: native(row["conflict"][key]) for key in ("recorded_at", "updated_at")}
+        found.append(
+            FactConflict(**row["conflict"] | times, candidate=candidate, existing=next(iter(existing), None))
+        )
+    return found
+
+
+async def decide(tx: Transaction, claim_id: str, accept: bool) -> None:
+    mark = (
+        {"conflict": "accepted", "accepted": tx.next_sequence()}
+        if accept
+        else {"conflict": "rejected", "accepted": 0}
+    )
+    await tx.write_all("facts.mark", [{"id": claim_id, "ended_at": None, **mark}])

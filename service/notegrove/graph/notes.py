@@ -1,8 +1,10 @@
 """Notes, their passages and their order."""
 
+from notegrove.core.text import one_line
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +12,14 @@ from numpy.typing import NDArray
 from notegrove.core import limits
 from notegrove.core.errors import NotFound
 from notegrove.core.ids import new_id
-from notegrove.core.indexing import Part, scope
+from notegrove.core.indexing import Part, index_parts, scope, scope_token
 from notegrove.core.models.notes import Link
 from notegrove.core.records import StoredNote
-from notegrove.graph.database import Reader, Row, Transaction, packed
+from notegrove.core.selection import Selection
+from notegrove.core.times import FOREVER
+from notegrove.graph import lucene
+from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
+from notegrove.graph.facts import Touched, touch_stated_by
 from notegrove.graph.properties import from_properties, to_properties
 
 
@@ -27,22 +33,26 @@ class IndexedNote:
 
 
 async def create(tx: Transaction, entries: Sequence[IndexedNote]) -> None:
-    rows = [
-        {"properties": _indexed(tx.namespace, entry), "vector": packed(entry.vectors[0])} for entry in entries
-    ]
-    await tx.write_all("notes.create", rows)
+    await tx.write_all("notes.create", [_row(tx.namespace, entry) for entry in entries])
     await _add_parts(tx, entries)
 
 
-def _indexed(namespace: str, entry: IndexedNote) -> Row:
-    first = entry.parts[0]
-    return to_properties(entry.note) | {
+def _row(namespace: str, entry: IndexedNote) -> Row:
+    properties = _indexed(namespace, entry.note, entry.parts[0]) | {
+        "signatures": " ".join(entry.signatures) or None
+    }
+    return {"properties": properties, "vector": packed(entry.vectors[0])}
+
+
+def _indexed(namespace: str, note: StoredNote, first: Part) -> Row:
+    return to_properties(note) | {
         "namespace": namespace,
-        "scope": scope(namespace, entry.note),
+        # Neo4j Browser takes this as the caption.
+        "title": one_line(note.content[:60]),
+        "scope": scope(namespace, note),
         "terms": first.terms,
         "traits": first.traits,
-        "first_part_end": first.end if len(entry.parts) > 1 else None,
-        "signatures": " ".join(entry.signatures) or None,
+        "first_part_end": first.end if first.end < len(note.content) else None,
     }
 
 
@@ -110,3 +120,77 @@ async def chain(tx: Transaction, pairs: Sequence[tuple[str, str]]) -> None:
 
 async def add_hits(tx: Transaction, hits: Mapping[str, int]) -> None:
     await tx.write_all("notes.add_hits", [{"id": note_id, "hits": count} for note_id, count in hits.items()])
+
+
+async def update(tx: Transaction, changed: Iterable[StoredNote]) -> None:
+    """Saves new attributes of notes whose content, speaker and time are as they were."""
+    rows = [
+        {"properties": _indexed(tx.namespace, note, index_parts(note, limit=1)[0]), "vector": None}
+        for note in changed
+    ]
+    await tx.write_all("notes.update", rows)
+
+
+async def replace_text(tx: Transaction, entry: IndexedNote) -> None:
+    await tx.write_all("notes.update", [_row(tx.namespace, entry)])
+    await _add_parts(tx, [entry])
+
+
+async def page(
+    reader: Reader, selection: Selection, after: tuple[datetime, str] | None, limit: int
+) -> list[StoredNote]:
+    rows = await reader.rows(
+        "notes.page",
+        since=in_utc(selection.since),
+        until=in_utc(min(selection.until, after[0]) if after else selection.until),
+        current_at=in_utc(selection.current_at),
+        after=after and {"time": in_utc(after[0]), "id": after[1]},
+        facets=selection.facets,
+        tag_tokens=[scope_token(reader.namespace, "tags", tag) for tag in selection.filters.tags],
+        exclude_session=selection.filters.exclude_session,
+        limit=limit,
+    )
+    return [from_properties(row["note"]) for row in rows]
+
+
+async def in_session(reader: Reader, session: str, limit: int) -> list[str]:
+    return [row["id"] for row in await reader.rows("notes.in_session", session=session, limit=limit)]
+
+
+async def repeat_candidates(
+    tx: Transaction, entries: Sequence[IndexedNote], least_cosine: float
+) -> dict[str, dict[str, str]]:
+    """For each new note's id, the content by id of the current notes that it may repeat."""
+    probes = [
+        {
+            "id": entry.note.id,
+            "layer": entry.note.layer,
+            "bands": lucene.any_of("signatures", entry.signatures),
+            "vector": packed(entry.vectors[0]),
+            "longest": 3 * len(entry.note.content) + 100,
+        }
+        for entry in entries
+    ]
+    bounds = {"by_signature": 8, "by_cosine": 4, "least_score": (1 + least_cosine) / 2}
+    rows = await tx.rows("notes.repeat_candidates", rows=probes, **bounds) if probes else []
+    return {row["id"]: dict(row["candidates"]) for row in rows}
+
+
+async def link_superseded(
+    tx: Transaction, newer_and_older: Sequence[tuple[str, str]]
+) -> set[tuple[str, str]]:
+    """Returns the pairs that were linked: not those with an unknown id, nor those that would form a ring."""
+    rows = await tx.rows("notes.link_superseded", pairs=newer_and_older) if newer_and_older else []
+    return {(row["pair"][0], row["pair"][1]) for row in rows}
+
+
+async def unlink_superseded(tx: Transaction, newer_ids: list[str]) -> set[str]:
+    """Returns the notes that these had superseded."""
+    return {row["id"] for row in await tx.rows("notes.unlink_superseded", ids=newer_ids)}
+
+
+async def settle_superseded(tx: Transaction, ids: set[str], touched: Touched) -> None:
+    """Brings notes up to date after the links that supersede them have changed."""
+    if ids:
+        await tx.rows("notes.settle_superseded", ids=sorted(ids), forever=FOREVER)
+        await touch_stated_by(tx, ids, touched)

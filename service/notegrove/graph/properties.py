@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from notegrove.core.records import Generated, StoredNote
 from notegrove.graph.database import Row, in_utc, native
 
-_TIMES = ("time", "until", "recorded_at", "last_hit_at")
+_TIMES = ("time", "until", "recorded_at", "last_hit_at", "repeated_at")
 # A node that lacks a property drops out of an index filter on it, so these are empty instead.
 _FILTERED = ("speaker", "session", "type")
 # Neo4j has no property type for maps.

@@ -15,7 +15,7 @@ from notegrove.core.scale import Scale
 from notegrove.core.selection import Selection
 from notegrove.core.text import fold
 from notegrove.graph import lucene
-from notegrove.graph.database import Reader, Row, in_utc, native, packed
+from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
 from notegrove.graph.properties import from_properties, local_time
 
 LEAST_PER_INDEX = 30
@@ -23,7 +23,7 @@ LINK_SEEDS = 2
 LINKS_PER_SEED = 4
 # An entity that more notes than this mention says little about any of them.
 HUB_MENTIONS = 12
-_ALL_STRINGS = ("", "\U0010ffff" * 2)
+_ALL_STRINGS = ("", LAST_STRING)
 
 
 @dataclass
@@ -70,6 +70,7 @@ async def candidates(
         since=in_utc(selection.since),
         until=in_utc(selection.until),
         current_at=in_utc(selection.current_at),
+        facts_at=in_utc(selection.facts_at),
         k=k,
         # Full text cannot filter by time, so it then has to hand over all its matches, best first.
         scan=2**30 if selection.is_timed else 4 * k,
@@ -91,7 +92,7 @@ def _probes(selection: Selection) -> list[Row]:
     filters = selection.filters
     sessions = ranges(filters.session)
     if left_out := filters.exclude_session:
-        around = [("", left_out), (left_out + "\0", _ALL_STRINGS[1])]
+        around = [("", left_out), (left_out + "\0", LAST_STRING)]
         sessions = [bounds for bounds in sessions if bounds[0] != left_out] if filters.session else around
     combinations = product(ranges(filters.type), ranges(filters.speaker), sessions)
     return [dict(zip(("type", "speaker", "session"), bounds, strict=True)) for bounds in combinations]
@@ -104,7 +105,7 @@ def _found(row: Row, scale: Scale, selection: Selection) -> Found:
         time = local_time(note)
         # What `as_of` hides must not even lend context.
         if time <= selection.until:
-            whole[note["id"]] = _candidate(note, time, scale)
+            whole[note["id"]] = _candidate(note, time, scale, selection)
     edges = {}
     for note_id, edge, origin, entity in row["edges"]:
         if note_id in whole:
@@ -136,8 +137,10 @@ def _similarity(score: float | None, scale: Scale) -> float:
     return 0.0 if score is None else scale.of(2 * score - 1)
 
 
-def _candidate(note: Row, time: datetime, scale: Scale) -> Candidate:
+def _candidate(note: Row, time: datetime, scale: Scale, selection: Selection) -> Candidate:
     end = note.get("first_part_end")
+    facts = {fact for fact, _ in note["claims"]}
+    repeated_at = native(note["repeated_at"])
     return Candidate(
         note["id"],
         _similarity(note["similarity"], scale),
@@ -153,6 +156,9 @@ def _candidate(note: Row, time: datetime, scale: Scale) -> Candidate:
         note["hits"],
         native(note["last_hit_at"]),
         (0, end) if end else None,
+        repeated_at if repeated_at and repeated_at <= selection.until else None,
+        len(facts),
+        len(facts - {fact for fact, ended in note["claims"] if not ended}),
     )
 
 

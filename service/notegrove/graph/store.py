@@ -1,13 +1,15 @@
 """The store as a whole: the server's version, migrations, and the record of its embedder."""
 
 import re
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from notegrove.core.errors import StartupError
+from notegrove.core.models.curation import NamespaceSummary
 from notegrove.core.models.notes import JobCounts, Status
 from notegrove.core.scale import Scale
-from notegrove.graph.database import Database, Reader
+from notegrove.graph.database import Database, Reader, native
 from notegrove.graph.queries import migrations
 
 # The first release that can filter a vector index with IN.
@@ -101,3 +103,19 @@ async def ping(database: Database) -> None:
 async def status(reader: Reader) -> Status:
     [row] = await reader.rows("store.status")
     return Status(namespace=reader.namespace, **{**row, "jobs": JobCounts(**dict(row["jobs"]))})
+
+
+async def namespaces(
+    database: Database, after: str, limit: int, names: Sequence[str] = (), prefixes: Sequence[str] = ("",)
+) -> list[NamespaceSummary]:
+    rows = await database.rows(
+        "store.namespaces", after=after, limit=limit, names=list(names), prefixes=list(prefixes)
+    )
+    return [NamespaceSummary(**row | {"created_at": native(row["created_at"])}) for row in rows]
+
+
+async def every_namespace(database: Database) -> AsyncIterator[str]:
+    after = ""
+    while found := await namespaces(database, after, 1000):
+        for namespace in found:
+            yield (after := namespace.name)

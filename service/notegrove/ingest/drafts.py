@@ -12,6 +12,7 @@ from notegrove.core.models.notes import NewNote, Problem
 from notegrove.core.recalled import without_recalled
 from notegrove.core.records import StoredNote, distinct
 from notegrove.core.schema import Schema
+from notegrove.core.signatures import signatures
 from notegrove.core.text import is_blank
 from notegrove.engine import VectorSpace
 from notegrove.graph.notes import IndexedNote
@@ -42,9 +43,13 @@ class Batch:
     slot: str
 
 
-async def prepare(sent: Sequence[tuple[NewNote, datetime]], schema: Schema, space: VectorSpace) -> Batch:
+async def prepare(
+    namespace: str, sent: Sequence[tuple[NewNote, datetime]], schema: Schema, space: VectorSpace
+) -> Batch:
     """Each note comes with its moment of arrival."""
-    drafts = await asyncio.to_thread(lambda: [_draft(note, arrival, schema) for note, arrival in sent])
+    drafts = await asyncio.to_thread(
+        lambda: [_draft(namespace, note, arrival, schema) for note, arrival in sent]
+    )
     wanted = [draft for draft in drafts if not draft.refusal]
     for draft, refusal in zip(
         wanted, await embed_parts([draft.indexed for draft in wanted], space), strict=True
@@ -67,8 +72,11 @@ async def embed_parts(entries: Sequence[IndexedNote], space: VectorSpace) -> lis
     return refusals
 
 
-def analyse(note: StoredNote) -> IndexedNote:
-    return IndexedNote(note, index_parts(note), [])
+def analyse(namespace: str, note: StoredNote) -> IndexedNote:
+    # Turns are never dropped for resembling each other, so they need no signatures.
+    return IndexedNote(
+        note, index_parts(note), [], [] if note.layer == "message" else signatures(namespace, note)
+    )
 
 
 def event_type(name: str | None, schema: Schema, warnings: list[str]) -> str | None:
@@ -81,7 +89,7 @@ def event_type(name: str | None, schema: Schema, warnings: list[str]) -> str | N
     return known
 
 
-def _draft(sent: NewNote, arrival: datetime, schema: Schema) -> Draft:
+def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema) -> Draft:
     warnings: list[str] = []
     content = without_recalled(sent.content)
     if content != sent.content:
@@ -102,7 +110,7 @@ def _draft(sent: NewNote, arrival: datetime, schema: Schema) -> Draft:
         # Only to be indexed by; the write settles their types.
         entities=[{"name": name} for name in Statement(sent.entities, sent.relations).names()],
     )
-    draft = Draft(sent, analyse(note), Statement(sent.entities, sent.relations), warnings)
+    draft = Draft(sent, analyse(namespace, note), Statement(sent.entities, sent.relations), warnings)
     if is_blank(content):
         draft.refusal = Problem(
             code="recalled_context", message="the content is only context that was recalled"

@@ -23,6 +23,8 @@ SETTINGS = {
         "base-uri 'none'; object-src 'none'; frame-ancestors 'none'; "
         "connect-src 'self' ws://{host}:{bolt_port}"
     ),
+    # Otherwise Browser adds every edge between the nodes that it draws, ended facts included.
+    "browser.post_connect_cmd": "config autoComplete: false",
     "server.http.x_forward.enabled": "false",
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "db.query.default_language": "CYPHER_25",

@@ -1,11 +1,88 @@
-"""Reading notes by id rather than by relevance."""
+"""Reading by id and page by page, rather than by relevance."""
 
-from notegrove.core.models.notes import LinkedNote
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from notegrove.core.errors import InvalidRequest
+from notegrove.core.models.base import Count, Moment
+from notegrove.core.models.curation import (
+    AuditListing,
+    AuditPage,
+    EntityListing,
+    EntityPage,
+    History,
+    NamespacePage,
+    NoteListing,
+    NotePage,
+    Paged,
+)
+from notegrove.core.models.notes import LinkedNote, Note
+from notegrove.core.selection import Selection
 from notegrove.engine import Engine
-from notegrove.graph import notes
+from notegrove.graph import audit, entities, notes, revisions, store
 
 
 async def linked_note(engine: Engine, namespace: str, note_id: str) -> LinkedNote:
     reader = engine.database.reader(namespace)
     note = await notes.get(reader, note_id)
     return LinkedNote(**note.public_fields(), links=await notes.links(reader, note_id))
+
+
+async def list_notes(engine: Engine, query: NoteListing) -> NotePage:
+    selection = Selection.of(query, query.as_of, engine.clock(), engine.schema)
+    after = _read_cursor(query.cursor, tuple[Moment, str])
+    found = await notes.page(engine.database.reader(query.namespace), selection, after, query.limit + 1)
+    listed = [Note(**note.public_fields()) for note in found[: query.limit]]
+    return NotePage(notes=listed, next_cursor=_next_cursor([(note.time, note.id) for note in found], query))
+
+
+async def history(engine: Engine, namespace: str, note_id: str) -> History:
+    reader = engine.database.reader(namespace)
+    note = await notes.get(reader, note_id)
+    return History(revisions=[revision.public() for revision in await revisions.of_note(reader, note)])
+
+
+async def list_entities(engine: Engine, query: EntityListing) -> EntityPage:
+    entity_type = query.type and engine.schema.entities.find(query.type)
+    if query.type and not entity_type:
+        raise InvalidRequest(f"type: {query.type!r} is not one of {engine.schema.entities}")
+    after = _read_cursor(query.cursor, str) or ""
+    found = await entities.page(engine.database.reader(query.namespace), after, entity_type, query.limit + 1)
+    return EntityPage(
+        entities=list(found.values())[: query.limit], next_cursor=_next_cursor(list(found), query)
+    )
+
+
+async def list_namespaces(engine: Engine, query: Paged) -> NamespacePage:
+    found = await store.namespaces(engine.database, _read_cursor(query.cursor, str) or "", query.limit + 1)
+    return NamespacePage(
+        namespaces=found[: query.limit], next_cursor=_next_cursor([n.name for n in found], query)
+    )
+
+
+async def audit_log(engine: Engine, query: AuditListing) -> AuditPage:
+    before = _read_cursor(query.cursor, Count)
+    found = await audit.page(engine.database.reader(query.namespace), before, query.id, query.limit + 1)
+    return AuditPage(
+        entries=found[: query.limit], next_cursor=_next_cursor([e.sequence for e in found], query)
+    )
+
+
+def _next_cursor(places: Sequence[object], query: Paged) -> str | None:
+    """One more than a page was fetched, to learn whether another follows."""
+    return (
+        urlsafe_b64encode(to_json(places[query.limit - 1])).decode().rstrip("=")
+        if len(places) > query.limit
+        else None
+    )
+
+
+def _read_cursor(cursor: str | None, shape: Any) -> Any:
+    try:
+        return TypeAdapter(shape).validate_json(urlsafe_b64decode(cursor + "==")) if cursor else None
+    except ValueError:
+        raise InvalidRequest("cursor: not a `next_cursor` of this list") from None

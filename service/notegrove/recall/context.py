@@ -1,12 +1,16 @@
 """Packs the relevant hits into a token budget, dated and attributed, ready for a prompt."""
 
+from dataclasses import dataclass
+
 from notegrove.core.dates import find_dates
 from notegrove.core.indexing import spoken
+from notegrove.core.models.graph import Edge
 from notegrove.core.models.search import Context, ContextRequest
 from notegrove.core.ranking import Candidate, Scored
 from notegrove.core.recalled import frame
 from notegrove.core.text import count_tokens, cut_to_tokens, one_line
 from notegrove.engine import Engine
+from notegrove.recall.facts import facts_around
 from notegrove.recall.search import Recall, count_hits, recall
 
 # On the embedder's scale, where unrelated texts have 0 and an answer has 1.
@@ -15,15 +19,49 @@ RELEVANT_COVERAGE = 0.6
 # A hit that scores this far below the best only distracts.
 WIDEST_SCORE_GAP = 7.0
 SHORTEST_USEFUL_LINE = 12
+FACT_SHARE = 0.4
+
+
+@dataclass
+class Packed:
+    facts: dict[str, Edge]
+    """By line."""
+    notes: dict[str, str]
+    """Lines by note id."""
+    degraded: list[str]
 
 
 async def build_context(engine: Engine, request: ContextRequest) -> Context:
+    packed = await gather(engine, request, request.max_tokens - count_tokens(frame([])))
+    lines = [*packed.facts, *packed.notes.values()]
+    text = frame(lines) if lines else ""
+    return Context(
+        text=text,
+        tokens=count_tokens(text),
+        note_ids=list(packed.notes),
+        facts=list(packed.facts.values()),
+        degraded=packed.degraded,
+    )
+
+
+async def gather(engine: Engine, request: ContextRequest, room: int) -> Packed:
     recalled = await recall(engine, request, request.top_k)
-    room = request.max_tokens - count_tokens(frame([]))
-    packed = pack(relevant(recalled), room)
-    count_hits(engine, request, packed)
-    text = frame(list(packed.values())) if packed else ""
-    return Context(text=text, tokens=count_tokens(text), note_ids=list(packed), degraded=recalled.degraded)
+    hits = relevant(recalled)
+    facts: dict[str, Edge] = {}
+    room_for_facts = int(room * FACT_SHARE) if hits else room
+    for edge in await facts_around(
+        engine, request, recalled.reading, [recalled.found.note(hit.note_id) for hit in hits[:3]]
+    ):
+        line = one_line(
+            f"[current fact] {edge.source} {edge.type.replace('_', ' ')} {edge.target} (since {edge.valid_from.date()})"
+        )
+        if (cost := count_tokens(line) + 1) > room_for_facts:
+            break
+        facts[line] = edge
+        room, room_for_facts = room - cost, room_for_facts - cost
+    notes = pack(hits, room)
+    count_hits(engine, request, notes)
+    return Packed(facts, notes, recalled.degraded)
 
 
 def relevant(recalled: Recall) -> list[Candidate]:
@@ -73,7 +111,7 @@ def pack(hits: list[Candidate], room: int) -> dict[str, str]:
         if (cost := count_tokens(line) + 1) <= room:
             lines.append((hit, line))
             room -= cost
-    lines.sort(key=lambda entry: (entry[0].time, entry[0].session, entry[0].position))
+    lines.sort(key=lambda entry: (entry[0].last_said, entry[0].session, entry[0].position))
     return {hit.note_id: line for hit, line in lines}
 
 
@@ -86,5 +124,9 @@ def render(hit: Candidate) -> str:
         for span in find_dates(hit.content, day)
         if span.relative and (span.first, span.last) != (day, day)
     ]
-    meant = "; ".join(dict.fromkeys(f"{span.phrase} = {span}" for span in relative[:3]))
-    return f"[{day.isoformat()}] {text}" + (f" ({meant})" if meant else "")
+    remarks = list(dict.fromkeys(f"{span.phrase} = {span}" for span in relative[:3]))
+    if hit.last_said.date() > day:
+        remarks.append(f"said again on {hit.last_said.date()}")
+    if hit.ended_facts:
+        remarks.append("no longer true" if hit.ended_facts == hit.facts else "partly out of date")
+    return f"[{day.isoformat()}] {text}" + (f" ({'; '.join(remarks)})" if remarks else "")

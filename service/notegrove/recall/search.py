@@ -35,7 +35,7 @@ async def search(engine: Engine, request: SearchRequest) -> SearchReply:
 
 
 async def recall(engine: Engine, query: Query, limit: int) -> Recall:
-    selection = Selection.of(query.filters, query.as_of, engine.schema)
+    selection = Selection.of(query.filters, query.as_of, engine.clock(), engine.schema)
     now = query.now or query.as_of or engine.clock()
     reading = read_query(query.query, now.date())
     space = engine.space

@@ -1,10 +1,14 @@
-"""Writing and reading notes."""
+"""Writing, reading, editing and erasing notes."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 
 from notegrove.api.calls import Call, NamespaceParameter
-from notegrove.core.models.base import DEFAULT_NAMESPACE
+from notegrove.core.models.base import DEFAULT_NAMESPACE, Key
+from notegrove.core.models.curation import History, NoteEdit, NoteListing, NotePage, Receipt
 from notegrove.core.models.notes import LinkedNote, WriteReply, WriteRequest
+from notegrove.curate import editing, erasing
 from notegrove.ingest.write import write_notes
 from notegrove.recall import browse
 
@@ -21,3 +25,38 @@ async def add_notes(call: Call, request: WriteRequest) -> WriteReply:
 async def get_note(call: Call, note_id: str, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> LinkedNote:
     """One note, with its links."""
     return await browse.linked_note(call.engine, namespace, note_id)
+
+
+@router.get("/notes")
+async def list_notes(call: Call, query: Annotated[NoteListing, Query()]) -> NotePage:
+    """Notes, newest first."""
+    return await browse.list_notes(call.engine, query)
+
+
+@router.patch("/notes/{note_id}")
+async def edit_note(call: Call, note_id: str, edit: NoteEdit) -> LinkedNote:
+    """Changes the fields that are sent, and keeps the old ones in the note's history."""
+    await editing.edit_note(call.engine, note_id, edit, call.actor)
+    return await browse.linked_note(call.engine, edit.namespace, note_id)
+
+
+@router.get("/notes/{note_id}/history")
+async def note_history(
+    call: Call, note_id: str, namespace: NamespaceParameter = DEFAULT_NAMESPACE
+) -> History:
+    """What the note held before each change, newest first."""
+    return await browse.history(call.engine, namespace, note_id)
+
+
+@router.delete("/notes/{note_id}")
+async def erase_note(call: Call, note_id: str, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Receipt:
+    """Erases a note, its history and all that was made from it."""
+    return await erasing.erase_note(call.engine, namespace, note_id, call.actor)
+
+
+@router.delete("/sessions/{session:path}")
+async def erase_session(
+    call: Call, session: Key, namespace: NamespaceParameter = DEFAULT_NAMESPACE
+) -> Receipt:
+    """Erases every note of a conversation."""
+    return await erasing.erase_session(call.engine, namespace, session, call.actor)

@@ -114,6 +114,8 @@ class WriteResult(Reply):
     """For a duplicate, the original's id."""
     status: Literal["stored", "duplicate", "refused"]
     rejected_relations: list[RejectedRelation] = Field(default_factory=list)
+    conflicts: list[str] = Field(default_factory=list)
+    """The ids under which its relations wait in the conflict queue."""
     warnings: list[str] = Field(default_factory=list)
     error: Problem | None = None
 
@@ -156,6 +158,7 @@ class Note(Reply):
     superseded_by: str | None
     hits: int
     """How often it was recalled or repeated."""
+    repeated_at: datetime | None = None
 
 
 class LinkedNote(Note):

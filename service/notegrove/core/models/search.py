@@ -19,6 +19,7 @@ from notegrove.core.models.base import (
     Request,
     Scoped,
 )
+from notegrove.core.models.graph import Edge
 from notegrove.core.models.notes import Note
 
 _Few = Field(max_length=limits.FILTER_VALUES)
@@ -107,4 +108,6 @@ class Context(Reply):
     """Ready for a prompt. Empty when nothing is relevant."""
     tokens: int
     note_ids: list[str]
+    facts: list[Edge] = Field(default_factory=list)
+    """The current facts that the text holds, with the notes behind them."""
     degraded: list[str]

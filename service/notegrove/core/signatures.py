@@ -1,0 +1,47 @@
+"""SimHash and MinHash as index tokens. Notes that share a token are candidates for being duplicates.
+
+These are stored, so a change to them needs a migration.
+"""
+
+import hashlib
+from datetime import UTC
+
+import numpy as np
+from datasketch import MinHash
+from numpy.typing import NDArray
+
+from notegrove.core.ids import digest
+from notegrove.core.records import StoredNote
+from notegrove.core.text import fold, one_line, terms
+
+# Two hashes within 3 bits of each other agree in at least one of 4 bands.
+SIMHASH_BANDS = 4
+# 12 bands of 4 values find 96% of the pairs that share 70% of their terms.
+MINHASH_BANDS, MINHASH_ROWS = 12, 4
+HASHED_CHARACTERS = 4_000
+_BLANK = MinHash(MINHASH_BANDS * MINHASH_ROWS, seed=1, scheme="affine32")
+
+
+def signatures(namespace: str, note: StoredNote) -> list[str]:
+    features = [term.encode() for term in set(terms(note.content[:HASHED_CHARACTERS]))] or [b""]
+    minhash = _BLANK.copy()
+    minhash.update_batch(features)
+    text = digest(one_line(fold(note.content)))
+    bands = [
+        *simhash(features).reshape(SIMHASH_BANDS, -1).tolist(),
+        *minhash.hashvalues.reshape(MINHASH_BANDS, -1).tolist(),
+        text,
+        # Among many notes with one text, these put the one with the same circumstances first.
+        (text, note.time.astimezone(UTC).isoformat()),
+        (text, note.speaker, note.type, note.outcome, sorted(map(repr, note.metadata.items()))),
+    ]
+    return [digest(namespace, note.layer, at, band)[:12] for at, band in enumerate(bands)]
+
+
+def simhash(features: list[bytes]) -> NDArray[np.uint8]:
+    """64 bits, as 8 bytes. Each bit is what most features' hashes have there."""
+    hashes = np.frombuffer(
+        b"".join(hashlib.blake2b(feature, digest_size=8).digest() for feature in features), np.uint8
+    )
+    votes = np.unpackbits(hashes).reshape(len(features), 64).sum(axis=0)
+    return np.packbits(2 * votes >= len(features))

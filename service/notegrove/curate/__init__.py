@@ -1,0 +1,1 @@
+"""Changing what is stored: edits, erasure, merges and conflicts."""

@@ -1,0 +1,169 @@
+"""A user's edit of a note."""
+
+import asyncio
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from notegrove.core.errors import Conflict, InvalidRequest
+from notegrove.core.indexing import index_parts
+from notegrove.core.models.curation import NoteEdit
+from notegrove.core.models.notes import Mention, NewEntity, NewRelation
+from notegrove.core.records import StoredNote, distinct
+from notegrove.core.text import name_key
+from notegrove.curate.retraction import SUPPLIED, Retraction
+from notegrove.engine import Engine
+from notegrove.graph import audit, facts, notes, revisions
+from notegrove.graph.database import Transaction
+from notegrove.graph.notes import IndexedNote
+from notegrove.graph.revisions import Change
+from notegrove.ingest.drafts import analyse, embed_parts
+from notegrove.ingest.statements import Statement, StatementWriter
+from notegrove.providers.embedder import Vector
+
+_PLAIN_FIELDS = {
+    "content",
+    "time",
+    "speaker",
+    "type",
+    "keywords",
+    "tags",
+    "context",
+    "outcome",
+    "metadata",
+    "pinned",
+}
+# What the vectors, passages and signatures of a note are made from.
+_INDEXED_FIELDS = ("content", "speaker", "time")
+ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    """Embedding happens before the lock is taken, for the note as it was then."""
+
+    seen: StoredNote
+    text: IndexedNote | None
+    statement: Statement | None
+    name_vectors: dict[str, Vector]
+
+
+async def edit_note(engine: Engine, note_id: str, edit: NoteEdit, actor: str, cause: str = "edit") -> None:
+    changes = _changes(engine, edit)
+    for _ in range(ATTEMPTS):
+        seen = await notes.get(engine.database.reader(edit.namespace), note_id)
+        prepared = await _prepare(engine, seen, edit, changes)
+        if await engine.database.write(
+            edit.namespace, partial(_commit, engine, prepared, edit, changes, cause, actor)
+        ):
+            return
+    raise Conflict("others keep editing this note; try again")
+
+
+def _changes(engine: Engine, edit: NoteEdit) -> dict[str, Any]:
+    changes = {name: getattr(edit, name) for name in edit.model_fields_set & _PLAIN_FIELDS}
+    for name in ("content", "time"):
+        if changes.get(name, True) is None:
+            raise InvalidRequest(f"{name}: cannot be cleared")
+    if edit.type:
+        changes["type"] = engine.schema.events.find(edit.type)
+        if changes["type"] is None:
+            raise InvalidRequest(f"type: {edit.type!r} is not one of {engine.schema.events}")
+    changes |= {name: distinct(changes[name]) for name in ("keywords", "tags") if name in changes}
+    return changes | ({"metadata": edit.metadata or {}} if "metadata" in changes else {})
+
+
+async def _prepare(engine: Engine, seen: StoredNote, edit: NoteEdit, changes: dict[str, Any]) -> _Prepared:
+    edited = seen.model_copy(update=changes)
+    text = None
+    if any(getattr(edited, name) != getattr(seen, name) for name in _INDEXED_FIELDS):
+        text = await asyncio.to_thread(analyse, edit.namespace, edited)
+        [refusal] = await embed_parts([text], engine.space)
+        if refusal:
+            raise refusal
+    statement = _statement(seen, edit)
+    return _Prepared(
+        seen, text, statement, await engine.space.embed_names(statement.names() if statement else ())
+    )
+
+
+def _statement(seen: StoredNote, edit: NoteEdit) -> Statement | None:
+    sent = edit.model_fields_set
+    if not sent & {"entities", "relations"}:
+        return None
+    relations = edit.relations if "relations" in sent else [NewRelation(**dict(r)) for r in seen.relations]
+    if "entities" in sent:
+        return Statement(edit.entities, relations)
+    # Names that only the old relations brought go with them.
+    dropped = _ends(seen.relations) - _ends(relations)
+    kept: list[Mention] = [mention for mention in seen.entities if name_key(mention.name) not in dropped]
+    return Statement([NewEntity(name=mention.name, type=mention.type) for mention in kept], relations)
+
+
+def _ends(relations: list[Any]) -> set[str]:
+    return {name_key(name) for relation in relations for name in (relation.source, relation.target)}
+
+
+async def _commit(
+    engine: Engine,
+    prepared: _Prepared,
+    edit: NoteEdit,
+    changes: dict[str, Any],
+    cause: str,
+    actor: str,
+    tx: Transaction,
+) -> bool:
+    """False if another edit came first, so that this one must be prepared again."""
+    before = await notes.get(tx, prepared.seen.id)
+    if (
+        edit.expected_version is not None
+        and not before.edited_version <= edit.expected_version <= before.version
+    ):
+        raise Conflict(f"the note is at version {before.version}, not {edit.expected_version}; read it again")
+    if before.edited_version != prepared.seen.edited_version:
+        return False
+    after = before.model_copy(update=changes)
+    resupersede = "supersedes" in edit.model_fields_set
+    if after == before and not prepared.statement and not resupersede:
+        return True
+    after.version = after.edited_version = before.version + 1
+
+    retraction = Retraction(engine, tx)
+    if prepared.statement:
+        await retraction.statements([after.id], SUPPLIED)
+        await _restate(engine, tx, after, prepared.statement, prepared.name_vectors)
+    if after.time != before.time:
+        await facts.move_in_time(tx, after.id, before.time, after.time, retraction.touched)
+    await revisions.add(tx, [Change(before, after, cause, actor)])
+    if prepared.text:
+        parts = [*index_parts(after, limit=1), *prepared.text.parts[1:]]
+        await notes.replace_text(tx, replace(prepared.text, note=after, parts=parts))
+    else:
+        await notes.update(tx, [after])
+    if resupersede or after.time != before.time:
+        await _resupersede(tx, after.id, edit.supersedes if resupersede else None, retraction)
+    await retraction.finish()
+    await audit.record(tx, actor, [("note.edited", [after.id])])
+    return True
+
+
+async def _restate(
+    engine: Engine, tx: Transaction, note: StoredNote, statement: Statement, vectors: dict[str, Vector]
+) -> None:
+    writer = await StatementWriter.open(tx, engine.schema, [statement])
+    entered = writer.enter(note.id, note.time, statement)
+    # An edit has no text to save by going on, so it is refused whole.
+    if problems := [rejected.reason for rejected in entered.rejected] + entered.warnings:
+        raise InvalidRequest(f"nothing was changed: {problems[0]}")
+    note.entities, note.relations = list(entered.mentions.values()), list(entered.relations.values())
+    await writer.save(vectors)
+
+
+async def _resupersede(
+    tx: Transaction, note_id: str, wanted: list[str] | None, retraction: Retraction
+) -> None:
+    earlier = await notes.unlink_superseded(tx, [note_id])
+    pairs = [(note_id, older) for older in (earlier if wanted is None else wanted)]
+    if missing := set(pairs) - await notes.link_superseded(tx, pairs):
+        raise InvalidRequest(f"supersedes: {min(missing)[1]!r} is not an earlier note in this namespace")
+    await notes.settle_superseded(tx, earlier | {older for _, older in pairs}, retraction.touched)

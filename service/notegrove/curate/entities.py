@@ -1,0 +1,142 @@
+"""Merging and unmerging entities, suggesting twins, and tidying up after mentions have gone."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from notegrove.core.errors import Conflict, NotFound
+from notegrove.core.models.curation import Entity, Merge, TwinListing, TwinPage, Twins, Unmerge
+from notegrove.core.models.notes import Mention
+from notegrove.core.records import StoredEntity
+from notegrove.core.text import fold, name_key, words
+from notegrove.engine import Engine
+from notegrove.graph import audit, entities, facts
+from notegrove.graph.database import Reader, Transaction
+from notegrove.graph.facts import Touched
+from notegrove.recall.browse import list_entities
+
+# On the embedder's scale. Names that are also spelt alike need only the lower figure.
+TWIN_SIMILARITY, SPELT_ALIKE_SIMILARITY = 1.35, 0.7
+SPELT_ALIKE = 0.8
+NEIGHBOURS = 4
+_NUMBERS = re.compile(r"\d+|[零一二三四五六七八九十]+")
+
+
+async def family_of(reader: Reader, name: str) -> tuple[StoredEntity, dict[str, StoredEntity]]:
+    """The entity with this very name, and by key all the names of the same thing."""
+    key = name_key(name)
+    entity = (await entities.get_many(reader, [key])).get(key)
+    if entity is None:
+        raise NotFound(f"the namespace {reader.namespace!r} has no entity {name!r}")
+    family = await entities.families(reader, [entity.root])
+    return family[key], family
+
+
+async def merge(engine: Engine, request: Merge, actor: str) -> Entity:
+    async def work(tx: Transaction) -> Entity:
+        source, family = await family_of(tx, request.entity)
+        target, others = await family_of(tx, request.into)
+        if source.root != target.root:
+            if digits_differ(source.name, target.name) and not request.force:
+                raise Conflict(
+                    f"{source.name!r} and {target.name!r} have different numbers; set `force` to merge them"
+                )
+            family[source.root].merged_into = target.key
+            await _regroup_and_rebuild(tx, engine, family | others)
+            await audit.record(tx, actor, [("entity.merged", [source.id, target.id])])
+        return await entities.summary(tx, target.root)
+
+    return await engine.database.write(request.namespace, work)
+
+
+async def unmerge(engine: Engine, request: Unmerge, actor: str) -> Entity:
+    """The name takes back its own claims, and whatever had been merged into it."""
+
+    async def work(tx: Transaction) -> Entity:
+        entity, family = await family_of(tx, request.entity)
+        if entity.merged_into is None:
+            raise Conflict(f"{entity.name!r} is not merged into anything; name one of its aliases instead")
+        entity.merged_into = None
+        await _regroup_and_rebuild(tx, engine, family)
+        await audit.record(tx, actor, [("entity.unmerged", [entity.id])])
+        return await entities.summary(tx, entity.key)
+
+    return await engine.database.write(request.namespace, work)
+
+
+async def _regroup_and_rebuild(tx: Transaction, engine: Engine, family: dict[str, StoredEntity]) -> None:
+    touched = Touched(engine.schema)
+    await _regroup(tx, family, touched)
+    await facts.rebuild(tx, touched)
+
+
+async def _regroup(tx: Transaction, family: dict[str, StoredEntity], touched: Touched) -> None:
+    """Points each name at the end of its chain of merges."""
+    for entity in family.values():
+        root = entity
+        while root.merged_into:
+            root = family[root.merged_into]
+        entity.same_as = None if root is entity else root.key
+    await entities.save(tx, list(family.values()), {})
+    await facts.touch_entities(tx, list(family), touched)
+
+
+async def tidy(tx: Transaction, keys: Iterable[str], touched: Touched) -> int:
+    """For entities that lost mentions: each keeps only what other notes say of it, or goes. Returns how many went."""
+    spellings = await entities.spellings(tx, keys)
+    known = await entities.get_many(tx, spellings)
+    gone = [key for key, remaining in spellings.items() if not remaining]
+    respelt = []
+    for key, remaining in spellings.items():
+        if remaining:
+            entity, first = known[key], remaining[0]
+            entity_type = next((s.type for s in remaining if s.type and s.generated == first.generated), None)
+            if (entity.name, entity.type, entity.generated) != (first.name, entity_type, first.generated):
+                entity.name, entity.type, entity.generated = first.name, entity_type, first.generated
+                respelt.append(entity)
+    await entities.save(tx, respelt, {})
+    families = await entities.families(tx, (known[key].root for key in gone))
+    for key in gone:
+        _bequeath(families.pop(key), families)
+    await entities.delete(tx, gone)
+    if families:
+        await _regroup(tx, families, touched)
+    return len(gone)
+
+
+def _bequeath(leaving: StoredEntity, families: dict[str, StoredEntity]) -> None:
+    """The names that were merged into one that goes stay together."""
+    heir = leaving.merged_into
+    for entity in families.values():
+        if entity.merged_into == leaving.key:
+            entity.merged_into, heir = heir, heir or entity.key
+
+
+async def suggest_twins(engine: Engine, query: TwinListing) -> TwinPage:
+    reader, record = engine.database.reader(query.namespace), engine.space.record
+    if query.entity:
+        keys, next_cursor = [(await family_of(reader, query.entity))[0].root], None
+    else:
+        page = await list_entities(engine, query)
+        keys, next_cursor = [name_key(entity.name) for entity in page.entities], page.next_cursor
+    twins = {
+        frozenset((one.name, other.name)): Twins(names=(one.name, other.name), similarity=round(cosine, 3))
+        for one, other, cosine in await entities.near_pairs(reader, record.slot, keys, NEIGHBOURS)
+        if _likely_twins(one, other, record.scale.of(cosine))
+    }
+    return TwinPage(twins=sorted(twins.values(), key=lambda pair: -pair.similarity), next_cursor=next_cursor)
+
+
+def digits_differ(one: str, other: str) -> bool:
+    return _NUMBERS.findall(fold(one)) != _NUMBERS.findall(fold(other))
+
+
+def _likely_twins(one: Mention, other: Mention, similarity: float) -> bool:
+    if digits_differ(one.name, other.name) or (one.type and other.type and one.type != other.type):
+        return False
+    shorter, longer = sorted((set(words(one.name)), set(words(other.name))), key=len)
+    alike = (
+        shorter <= longer
+        or SequenceMatcher(None, name_key(one.name), name_key(other.name)).ratio() >= SPELT_ALIKE
+    )
+    return similarity >= (SPELT_ALIKE_SIMILARITY if alike else TWIN_SIMILARITY)

@@ -1,0 +1,75 @@
+"""Erasing a note, a session, an entity or a namespace, so that no query can find it again."""
+
+import logging
+from functools import partial
+
+from notegrove.core import limits
+from notegrove.core.errors import NotFound
+from notegrove.core.models.curation import Receipt
+from notegrove.curate.entities import family_of
+from notegrove.curate.retraction import Retraction
+from notegrove.engine import Engine
+from notegrove.graph import audit, erasure, notes
+from notegrove.graph.database import Transaction
+
+log = logging.getLogger(__name__)
+
+# Large erasures take several transactions. One that is cut short is finished by sending it again.
+NOTES_PER_COMMIT = 500
+NODES_PER_COMMIT = 2_000
+
+
+async def erase_note(engine: Engine, namespace: str, note_id: str, actor: str) -> Receipt:
+    async def work(tx: Transaction) -> Receipt:
+        await notes.get(tx, note_id)
+        return await _erase(engine, [note_id], "note.erased", actor, tx)
+
+    return await engine.database.write(namespace, work)
+
+
+async def erase_session(engine: Engine, namespace: str, session: str, actor: str) -> Receipt:
+    receipt = Receipt()
+    while ids := await notes.in_session(engine.database.reader(namespace), session, NOTES_PER_COMMIT):
+        receipt += await engine.database.write(
+            namespace, partial(_erase, engine, ids, "session.erased", actor)
+        )
+    if not receipt.notes:
+        raise NotFound(f"the namespace {namespace!r} has no session {session!r}")
+    return receipt
+
+
+async def erase_entity(engine: Engine, namespace: str, name: str, actor: str, dry_run: bool) -> Receipt:
+    """A name is only gone when every note that holds it is, so those are erased."""
+    reader = engine.database.reader(namespace)
+    _, family = await family_of(reader, name)
+    holders, versions = await erasure.holders_of(reader, {key: entity.name for key, entity in family.items()})
+    ids = await erasure.with_derived(reader, holders)
+    if dry_run:
+        return Receipt(notes=len(ids), entities=len(family), note_ids=ids[: limits.PAGE])
+    await engine.database.write(namespace, lambda tx: erasure.delete_revisions(tx, versions))
+    receipt = Receipt(revisions=len(versions))
+    for start in range(0, len(ids), NOTES_PER_COMMIT):
+        some = ids[start : start + NOTES_PER_COMMIT]
+        receipt += await engine.database.write(
+            namespace, partial(_erase, engine, some, "entity.erased", actor)
+        )
+    return receipt
+
+
+async def erase_namespace(engine: Engine, namespace: str, actor: str) -> Receipt:
+    receipt, finished = Receipt(), False
+    engine.unsaved_hits.pop(namespace, None)
+    while not finished:
+        more, finished = await engine.database.write(
+            namespace, lambda tx: erasure.delete_from_namespace(tx, NODES_PER_COMMIT)
+        )
+        receipt += more
+    # Its own audit log went with it, and its name may be personal too.
+    log.info("%s erased a namespace of %d notes", actor, receipt.notes)
+    return receipt
+
+
+async def _erase(engine: Engine, ids: list[str], action: str, actor: str, tx: Transaction) -> Receipt:
+    retraction = Retraction(engine, tx)
+    await audit.record(tx, actor, [(action, await retraction.erase(ids))])
+    return await retraction.finish()

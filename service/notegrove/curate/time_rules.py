@@ -1,0 +1,31 @@
+"""Rebuilds the edges when the schema's rules about time have changed since the last start."""
+
+import logging
+from functools import partial
+
+from notegrove.core.ids import digest
+from notegrove.engine import Engine
+from notegrove.graph import entities, facts, store
+from notegrove.graph.facts import Touched
+
+log = logging.getLogger(__name__)
+
+SUBJECTS_PER_COMMIT = 200
+
+
+async def apply_time_rules(engine: Engine) -> None:
+    database, document = engine.database, engine.schema.as_document()
+    rules = digest(*(document[key] for key in ("singleValuedRelations", "opposedRelations", "endingRules")))
+    applied = (await store.read(database)).get("time_rules")
+    if applied not in (None, rules):
+        log.info("The schema's rules about time have changed. Rebuilding the facts.")
+        async for namespace in store.every_namespace(database):
+            after = ""
+            while keys := list(
+                await entities.page(database.reader(namespace), after, None, SUBJECTS_PER_COMMIT)
+            ):
+                await database.write(
+                    namespace, partial(facts.rebuild, touched=Touched(engine.schema, dict.fromkeys(keys)))
+                )
+                after = keys[-1]
+    await store.update(database, time_rules=rules)

@@ -1,0 +1,59 @@
+"""What a note held before each change."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from notegrove.core.models.curation import Revision
+from notegrove.core.records import StoredNote
+from notegrove.graph.database import Reader, Transaction, native
+from notegrove.graph.properties import from_properties, to_properties
+
+_NEVER_REVISED = ("id", "key", "session", "layer", "position", "sequence", "recorded_at")
+_NOT_HISTORY = ("hits", "last_hit_at", "repeated_at", "until", "superseded_by", "edited_version")
+
+
+@dataclass(frozen=True)
+class Change:
+    before: StoredNote
+    after: StoredNote
+    cause: str
+    actor: str
+    evidence: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class StoredRevision:
+    note: StoredNote
+    replaced_at: datetime
+    cause: str
+    actor: str
+    evidence: list[str]
+
+    def public(self) -> Revision:
+        return Revision(**self.note.public_fields(), **vars(self))
+
+
+async def add(tx: Transaction, changes: Iterable[Change]) -> None:
+    rows = []
+    for change in changes:
+        held = {
+            k: v for k, v in to_properties(change.before).items() if k not in _NEVER_REVISED + _NOT_HISTORY
+        }
+        if change.before.content == change.after.content:
+            del held["content"]
+        why = {"cause": change.cause, "actor": change.actor, "evidence": list(change.evidence)}
+        rows.append({"id": change.before.id, "properties": held | why})
+    await tx.write_all("revisions.add", rows)
+
+
+async def of_note(reader: Reader, note: StoredNote) -> list[StoredRevision]:
+    """Newest first. A revision holds content only if the change replaced it."""
+    shared = {key: value for key, value in to_properties(note).items() if key in (*_NEVER_REVISED, "content")}
+    found = []
+    for row in await reader.rows("revisions.of_note", id=note.id):
+        held = row["revision"]
+        shared["content"] = held.get("content", shared["content"])
+        why = native(held["replaced_at"]), held["cause"], held["actor"], held["evidence"]
+        found.append(StoredRevision(from_properties(shared | held), *why))
+    return found

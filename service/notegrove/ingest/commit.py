@@ -1,0 +1,155 @@
+"""The part of a write that runs under the namespace's lock."""
+
+from dataclasses import replace
+
+from notegrove.core.models.notes import Mention, WriteResult
+from notegrove.core.records import StoredNote, distinct
+from notegrove.core.text import name_key
+from notegrove.engine import Engine
+from notegrove.graph import audit, notes, revisions
+from notegrove.graph.database import Transaction
+from notegrove.graph.notes import IndexedNote
+from notegrove.graph.revisions import Change
+from notegrove.ingest.drafts import Batch, Draft
+from notegrove.ingest.repeats import RepeatFinder
+from notegrove.ingest.statements import Entered, StatementWriter
+
+
+async def commit(engine: Engine, batch: Batch, actor: str, tx: Transaction) -> list[WriteResult]:
+    wanted = [draft for draft in batch.drafts if not draft.refusal]
+    pending = _Commit(
+        tx,
+        await notes.ids_by_key(tx, [draft.sent.key for draft in wanted if draft.sent.key]),
+        set(await notes.get_many(tx, [draft.sent.id for draft in wanted if draft.sent.id])),
+        await RepeatFinder.open(tx, wanted, engine.space.record.scale),
+        await StatementWriter.open(tx, engine.schema, [draft.statement for draft in wanted]),
+    )
+    results = [pending.decide(draft) for draft in batch.drafts]
+    await pending.save(batch, actor)
+    return results
+
+
+class _Commit:
+    """Decides each note in turn, in memory, and then writes them all with a few queries."""
+
+    def __init__(
+        self,
+        tx: Transaction,
+        ids_by_key: dict[str, str],
+        ids: set[str],
+        repeats: RepeatFinder,
+        statements: StatementWriter,
+    ) -> None:
+        self._tx = tx
+        self._ids_by_key = ids_by_key
+        self._ids = ids
+        self._repeats = repeats
+        self._statements = statements
+        self._fresh: dict[str, IndexedNote] = {}
+        self._repeated: dict[str, Change] = {}
+        self._supersessions: dict[tuple[str, str], WriteResult] = {}
+        self._claims: list[tuple[Entered, WriteResult]] = []
+        self._log: list[tuple[str, list[str]]] = []
+
+    def decide(self, draft: Draft) -> WriteResult:
+        new = draft.note
+        if draft.refusal:
+            return WriteResult(id=None, status="refused", error=draft.refusal)
+        if earlier := (new.id if new.id in self._ids else self._ids_by_key.get(new.key or "")):
+            return WriteResult(id=earlier, status="duplicate")
+
+        superseded = {*draft.sent.supersedes, *(older for _, older in self._supersessions)}
+        original = self._repeats.original_of(draft, superseded)
+        note_id = (original or new).id
+        entered = self._statements.enter(note_id, new.time, draft.statement)
+        if original:
+            _strengthen(self._editable(original), draft, entered)
+        else:
+            self._store(draft, entered)
+        result = WriteResult(
+            id=note_id,
+            status="duplicate" if original else "stored",
+            rejected_relations=entered.rejected,
+            warnings=draft.warnings + entered.warnings,
+        )
+        if new.key:
+            self._ids_by_key[new.key] = note_id
+        self._supersessions |= {(note_id, older): result for older in draft.sent.supersedes}
+        self._claims.append((entered, result))
+        self._log.append(("note.repeated" if original else "note.stored", [note_id]))
+        return result
+
+    async def save(self, batch: Batch, actor: str) -> None:
+        tx, fresh = self._tx, list(self._fresh.values())
+        turns = [entry.note for entry in fresh if entry.note.layer == "message" and entry.note.session]
+        pairs = await notes.place_turns(tx, turns)
+        await notes.create(tx, fresh)
+        await notes.chain(tx, pairs)
+        await self._save_repeated(actor)
+        await self._save_supersessions()
+        waiting = await self._statements.save(batch.name_vectors)
+        for entered, result in self._claims:
+            result.conflicts = [claim_id for claim_id in entered.relations if claim_id in waiting]
+        await audit.record(tx, actor, self._log)
+
+    def _store(self, draft: Draft, entered: Entered) -> None:
+        settled = {
+            "sequence": self._tx.next_sequence(),
+            "entities": list(entered.mentions.values()),
+            "relations": list(entered.relations.values()),
+        }
+        # A copy, because the transaction may run again with the same drafts.
+        entry = replace(draft.indexed, note=draft.note.model_copy(update=settled))
+        self._fresh[entry.note.id] = entry
+        self._ids.add(entry.note.id)
+        self._repeats.remember(entry)
+
+    def _editable(self, original: StoredNote) -> StoredNote:
+        if original.id in self._fresh:
+            self._repeated[original.id] = Change(original, original, "repeat", "")
+        return self._repeated.setdefault(
+            original.id, Change(original, original.model_copy(), "repeat", "")
+        ).after
+
+    async def _save_repeated(self, actor: str) -> None:
+        widened = [
+            replace(change, actor=actor)
+            for change in self._repeated.values()
+            if any(getattr(change.before, name) != getattr(change.after, name) for name in _ADDED_BY_A_REPEAT)
+        ]
+        await revisions.add(self._tx, widened)
+        for change in widened:
+            change.after.version = change.after.edited_version = change.before.version + 1
+        await notes.update(self._tx, [change.after for change in self._repeated.values()])
+
+    async def _save_supersessions(self) -> None:
+        linked = await notes.link_superseded(self._tx, list(self._supersessions))
+        for (newer, older), result in self._supersessions.items():
+            if (newer, older) in linked:
+                self._log.append(("note.superseded", [older, newer]))
+            else:
+                result.warnings.append(f"it does not supersede {older!r}, which is not an earlier note here")
+        await notes.settle_superseded(self._tx, {older for _, older in linked}, self._statements.touched)
+
+
+_ADDED_BY_A_REPEAT = ("tags", "keywords", "entities", "relations", "pinned")
+
+
+def _strengthen(original: StoredNote, draft: Draft, entered: Entered) -> None:
+    """Nothing that a repeat brings is lost: its attributes join the original's."""
+    new = draft.note
+    original.hits += 1 + new.hits
+    original.last_hit_at = new.recorded_at
+    if not draft.sent.time:
+        original.repeated_at = new.time
+    original.key = original.key or new.key
+    original.pinned |= new.pinned
+    original.tags = distinct(original.tags + new.tags)
+    original.keywords = distinct(original.keywords + new.keywords)
+    mentions: dict[str, Mention] = {name_key(mention.name): mention for mention in original.entities}
+    original.entities = original.entities + [
+        mention for key, mention in entered.mentions.items() if key not in mentions
+    ]
+    original.relations = original.relations + [
+        r for r in entered.relations.values() if r not in original.relations
+    ]
