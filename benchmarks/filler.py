@@ -2,11 +2,74 @@
 
 import random
 
-WHO = ["Ana", "Ben", "Cleo", "Dara", "Emil", "Farid", "Greta", "Hugo", "Ines", "Jun", "Kofi", "Lena", "Mateo", "Noor"]
-DID = ["moved", "checked", "renamed", "ordered", "repaired", "cancelled", "reviewed", "painted", "sold", "tested"]
-KIND = ["old", "shared", "spare", "broken", "blue", "weekly", "private", "northern", "heavy", "quiet", "second"]
-WHAT = ["printer", "invoice", "kayak", "database", "garden", "contract", "piano", "router", "recipe", "van", "roof"]
-WHERE = ["Oslo", "Graz", "Porto", "Kyoto", "Lagos", "Quito", "Perth", "Turin", "Busan", "Leeds", "Cusco", "Tartu"]
+WHO = [
+    "Ana",
+    "Ben",
+    "Cleo",
+    "Dara",
+    "Emil",
+    "Farid",
+    "Greta",
+    "Hugo",
+    "Ines",
+    "Jun",
+    "Kofi",
+    "Lena",
+    "Mateo",
+    "Noor",
+]
+DID = [
+    "moved",
+    "checked",
+    "renamed",
+    "ordered",
+    "repaired",
+    "cancelled",
+    "reviewed",
+    "painted",
+    "sold",
+    "tested",
+]
+KIND = [
+    "old",
+    "shared",
+    "spare",
+    "broken",
+    "blue",
+    "weekly",
+    "private",
+    "northern",
+    "heavy",
+    "quiet",
+    "second",
+]
+WHAT = [
+    "printer",
+    "invoice",
+    "kayak",
+    "database",
+    "garden",
+    "contract",
+    "piano",
+    "router",
+    "recipe",
+    "van",
+    "roof",
+]
+WHERE = [
+    "Oslo",
+    "Graz",
+    "Porto",
+    "Kyoto",
+    "Lagos",
+    "Quito",
+    "Perth",
+    "Turin",
+    "Busan",
+    "Leeds",
+    "Cusco",
+    "Tartu",
+]
 
 
 def sentence(chance: random.Random) -> str:

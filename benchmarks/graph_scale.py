@@ -24,7 +24,10 @@ def alternating_p50(calls: dict[int, Callable[[], object]], rounds: int) -> dict
 
 def show(what: str, p50: dict[int, float]) -> None:
     (small, quick), (large, slow) = p50.items()
-    print(f"{what}: {quick:.1f} ms at {small:,}, {slow:.1f} ms at {large:,}; ratio {slow / quick:.2f}", flush=True)
+    print(
+        f"{what}: {quick:.1f} ms at {small:,}, {slow:.1f} ms at {large:,}; ratio {slow / quick:.2f}",
+        flush=True,
+    )
 
 
 def writes(api: Api, chance: random.Random) -> None:
@@ -45,8 +48,12 @@ def hubs(api: Api) -> None:
     calls = {}
     for size in (100, 10_000):
         edges = [{"source": f"Task {at}", "type": "blocks", "target": "Hub"} for at in range(size)]
-        namespace = api.load([{"content": f"Batch {at}", "relations": edges[at : at + 10]} for at in range(0, size, 10)])
-        calls[size] = lambda namespace=namespace: api.post("/v1/graph/query", namespace=namespace, entity="Hub")
+        namespace = api.load(
+            [{"content": f"Batch {at}", "relations": edges[at : at + 10]} for at in range(0, size, 10)]
+        )
+        calls[size] = lambda namespace=namespace: api.post(
+            "/v1/graph/query", namespace=namespace, entity="Hub"
+        )
     print("The large hub's reply is capped:", calls[10_000]()["truncated"])
     show("A graph query, by edges", alternating_p50(calls, 100))
 

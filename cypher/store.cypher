@@ -55,7 +55,11 @@ RETURN
     MATCH (j:Job {namespace: $namespace}) WHERE j.id IS NOT NULL
     WITH j.state AS state, count(*) AS jobs
     RETURN [state, jobs]
-  } AS jobs
+  } AS jobs,
+  COLLECT {
+    MATCH (n:Namespace {name: $namespace}) WHERE n.llm_calls > 0
+    RETURN n{calls: n.llm_calls, .prompt_tokens, .completion_tokens}
+  }[0] AS usage
 
 // name: namespaces
 MATCH (n:Namespace)

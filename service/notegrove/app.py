@@ -12,13 +12,18 @@ from notegrove.core.errors import ModelRefused, ModelUnavailable, StartupError
 from notegrove.core.scale import PROBES, measure_scale
 from notegrove.core.times import Clock, system_clock
 from notegrove.engine import Engine, VectorSpace
+from notegrove.evolve import keyless_job, model_jobs
 from notegrove.formats.schema_file import load_schema
 from notegrove.graph import store
 from notegrove.graph.database import Database
+from notegrove.graph.jobs import Kind
 from notegrove.graph.store import EmbedderRecord
 from notegrove.local.lock import lock_data_dir
+from notegrove.local.login import Login, read_login
 from notegrove.local.server import LocalNeo4j
+from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import DEFAULT_EMBEDDER, Embedder, required
+from notegrove.worker import Handler, Worker
 
 MOST_DIMENSIONS = 4096
 
@@ -38,11 +43,25 @@ def own_neo4j(settings: Settings) -> Iterator[tuple[Settings, LocalNeo4j | None]
             page_cache=settings.neo4j_page_cache,
         )
         try:
-            login = server.launch()
-            address = {"neo4j_uri": login.uri, "neo4j_user": login.user, "neo4j_password": login.password}
-            yield settings.model_copy(update={**address, "neo4j_database": "neo4j"}), server
+            yield _with_login(settings, server.launch()), server
         finally:
             server.stop()
+
+
+def running_neo4j(settings: Settings) -> Settings:
+    """Settings that lead to the configured Neo4j, or to the one that a service runs in the data directory."""
+    if settings.neo4j_uri:
+        return settings
+    if login := read_login(settings.data_dir):
+        return _with_login(settings, login)
+    raise StartupError(
+        f"No Neo4j has run in {settings.data_dir}. Start `notegrove serve`, or set NOTEGROVE_NEO4J_URI."
+    )
+
+
+def _with_login(settings: Settings, login: Login) -> Settings:
+    address = {"neo4j_uri": login.uri, "neo4j_user": login.user, "neo4j_password": login.password}
+    return settings.model_copy(update={**address, "neo4j_database": "neo4j"})
 
 
 @asynccontextmanager
@@ -67,9 +86,41 @@ async def open_engine(
         await store.migrate(database)
         embedder = embedder or await asyncio.to_thread(make_embedder, settings)
         stack.push_async_callback(embedder.close)
+        space = await _vector_space(database, embedder, settings)
+        if chat := make_chat(settings):
+            stack.push_async_callback(chat.close)
         yield Engine(
-            database, schema, await _vector_space(database, embedder, settings), settings.decay, clock
+            database, schema, space, settings.decay, clock, chat, settings.link_notes, settings.evolve_notes
         )
+
+
+def make_worker(engine: Engine, settings: Settings) -> Worker:
+    handlers: dict[str, Handler] = {
+        Kind.ENRICH: keyless_job.enrich,
+        Kind.EMBED: model_jobs.embed,
+        Kind.DESCRIBE: model_jobs.describe,
+        Kind.LINK: model_jobs.link,
+        Kind.EVOLVE: model_jobs.evolve,
+    }
+    return Worker(engine, handlers, settings.job_lease_seconds, settings.llm_concurrency)
+
+
+def make_chat(settings: Settings) -> Chat | None:
+    if not (settings.llm_base_url and settings.llm_model):
+        return None
+    from notegrove.providers.endpoint import Endpoint
+    from notegrove.providers.hosted_chat import HostedChat
+
+    return HostedChat(
+        Endpoint(
+            "LLM",
+            settings.llm_base_url,
+            settings.llm_model,
+            settings.llm_api_key,
+            settings.llm_timeout_seconds,
+            attempts=2,
+        )
+    )
 
 
 def make_embedder(settings: Settings) -> Embedder:

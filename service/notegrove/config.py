@@ -56,11 +56,24 @@ class Settings(BaseSettings):
     embedding_timeout_seconds: float = Field(20, gt=0)
     embedding_attempts: int = Field(4, ge=1)
 
+    llm_model: str | None = None
+    llm_base_url: Url | None = None
+    llm_api_key: Secret = None
+    llm_timeout_seconds: float = Field(180, gt=0)
+    llm_concurrency: int = Field(1, ge=1, le=64)
+
+    workers: bool = True
+    job_lease_seconds: float = Field(15, ge=1)
+    link_notes: bool = True
+    evolve_notes: bool = True
+
     decay: Decay = Decay()
 
     @model_validator(mode="after")
     def _endpoints_name_a_model(self) -> Self:
-        for kind in ("embedding",):
+        if self.llm_model and not self.llm_base_url:
+            raise ValueError("NOTEGROVE_LLM_MODEL needs NOTEGROVE_LLM_BASE_URL too")
+        for kind in ("embedding", "llm"):
             if getattr(self, f"{kind}_base_url") and not getattr(self, f"{kind}_model"):
                 raise ValueError(
                     f"NOTEGROVE_{kind.upper()}_BASE_URL needs NOTEGROVE_{kind.upper()}_MODEL too"

@@ -2,16 +2,26 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from notegrove.core.decay import Decay
-from notegrove.core.errors import ModelRefused
+from notegrove.core.errors import ModelRefused, ModelUnavailable, NotConfigured, NotFound
+from notegrove.core.models.notes import Usage
 from notegrove.core.schema import Schema
 from notegrove.core.text import name_key
 from notegrove.core.times import Clock
+from notegrove.graph import enrichment
 from notegrove.graph.database import Database
 from notegrove.graph.store import EmbedderRecord
+from notegrove.providers.chat import Chat, Form, Prompt
 from notegrove.providers.embedder import Embedder, Vector, required
+from notegrove.traffic import Doorbell, Traffic
+
+NO_LLM = (
+    "This needs an LLM. Set NOTEGROVE_LLM_BASE_URL and NOTEGROVE_LLM_MODEL, and NOTEGROVE_LLM_API_KEY if the "
+    "endpoint asks for one. Any OpenAI-compatible endpoint serves, local ones too."
+)
 
 
 @dataclass(frozen=True)
@@ -49,5 +59,33 @@ class Engine:
     space: VectorSpace
     decay: Decay
     clock: Clock
+    chat: Chat | None = None
+    link_notes: bool = True
+    evolve_notes: bool = True
+    traffic: Traffic = field(default_factory=Traffic)
+    doorbell: Doorbell = field(default_factory=Doorbell)
     unsaved_hits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By namespace and note. They are flushed now and then, so that a search is never a write."""
+
+    def required_chat(self) -> Chat:
+        if self.chat is None:
+            raise NotConfigured(NO_LLM)
+        return self.chat
+
+    def model_for_jobs(self) -> str:
+        """A job that needs the LLM waits for a worker that has one."""
+        if self.chat is None:
+            raise ModelUnavailable(NO_LLM)
+        return self.chat.model
+
+    async def ask(self, namespace: str, prompt: Prompt[Form], usage: Usage | None = None) -> Form | None:
+        """Asks the LLM, and charges the tokens to the namespace."""
+        usage = usage or Usage()
+        try:
+            return await self.required_chat().ask(prompt, usage)
+        finally:
+            if usage.calls:
+                with suppress(NotFound):
+                    await self.database.write(
+                        namespace, lambda tx: enrichment.count_tokens(tx, usage), create=False
+                    )

@@ -1,16 +1,16 @@
-"""The life of `notegrove serve`: take the port, start the engine, listen, and stop in order."""
+"""The life of a process: take the port, start the engine, listen or work, and stop in order."""
 
 import asyncio
 import logging
 import signal
 import socket
 import sys
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 
 import uvicorn
 
 from notegrove.api.http import create_app
-from notegrove.app import open_engine, own_neo4j
+from notegrove.app import make_worker, open_engine, own_neo4j, running_neo4j
 from notegrove.bundled import bundled
 from notegrove.config import Settings
 from notegrove.core.errors import StartupError
@@ -22,7 +22,7 @@ from notegrove.formats.schema_file import load_schema
 from notegrove.graph import store
 from notegrove.ingest.write import write_notes
 from notegrove.local.server import LocalNeo4j
-from notegrove.recall.hits import flush_hits, keep_flushing_hits
+from notegrove.recall.hits import saving_hits
 from notegrove.recall.search import search
 
 log = logging.getLogger(__name__)
@@ -32,13 +32,7 @@ SHUTDOWN_SECONDS = 60
 
 
 def serve(settings: Settings, demo: bool = False) -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("notegrove").setLevel(logging.INFO)
-    # Left alone, these signals would end the process with Neo4j still running.
-    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    _prepare_process()
     load_schema(settings.schema_file)  # a broken one should not cost a start of Neo4j
     with (
         suppress(KeyboardInterrupt),
@@ -46,6 +40,29 @@ def serve(settings: Settings, demo: bool = False) -> None:
         closing(_bind(settings)) as listener,
     ):
         asyncio.run(_run(settings, neo4j, listener, demo))
+
+
+def work(settings: Settings) -> None:
+    """`notegrove worker`: jobs only, on the configured Neo4j or on the one that `serve` runs."""
+
+    async def run(settings: Settings) -> None:
+        async with open_engine(settings) as engine, make_worker(engine, settings).running():
+            log.info("The worker is ready, on %s", settings.neo4j_uri)
+            await asyncio.Event().wait()
+
+    _prepare_process()
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run(running_neo4j(settings)))
+
+
+def _prepare_process() -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("notegrove").setLevel(logging.INFO)
+    # Left alone, these signals would end the process with Neo4j still running.
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
+            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _bind(settings: Settings) -> socket.socket:
@@ -88,14 +105,11 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])
         if demo:
             log.info('Try: notegrove search "what blocks the launch?" --namespace %s', DEMO_NAMESPACE)
-        flusher = asyncio.create_task(keep_flushing_hits(engine))
-        try:
+        async with (
+            saving_hits(engine),
+            make_worker(engine, settings).running() if settings.workers else nullcontext(),
+        ):
             await uvicorn.Server(config).serve([listener])
-        finally:
-            flusher.cancel()
-            with suppress(asyncio.CancelledError):
-                await flusher
-            await flush_hits(engine)
 
 
 async def _load_demo(engine: Engine) -> None:

@@ -44,7 +44,9 @@ def test_a_relation_that_breaks_a_rule_is_reported_and_its_note_kept(memory, rel
 
 def test_unknown_types_are_reported(memory):
     [result] = memory.write({"content": "x", "type": "musing", "entities": [{"name": "Rex", "type": "Job"}]})
-    assert [word in warning for word, warning in zip(("musing", "Job"), result["warnings"], strict=True)] == [True] * 2
+    assert [word in warning for word, warning in zip(("musing", "Job"), result["warnings"], strict=True)] == [
+        True
+    ] * 2
     assert memory.note(result["id"])["type"] == "insight"
     assert memory.graph("Rex")["nodes"] == [{"name": "Rex", "type": None}]
 
@@ -58,18 +60,33 @@ def test_the_schema_is_shown(memory):
 def test_twenty_racing_spellings_make_one_node(memory):
     spellings = ["KVB", "kvb", "ＫＶＢ", "K V B"] * 5
     with ThreadPoolExecutor(20) as pool:
-        list(pool.map(lambda at: memory.add({"content": f"ticket {at}", "entities": [spellings[at]]}), range(20)))
+        list(
+            pool.map(
+                lambda at: memory.add({"content": f"ticket {at}", "entities": [spellings[at]]}), range(20)
+            )
+        )
     assert [entity["mentions"] for entity in memory.get("/v1/entities")["entities"]] == [20]
 
 
 def test_an_alias_leads_to_its_entity(memory):
-    memory.add({"content": "We use it.", "entities": [{"name": "Kubernetes", "aliases": ["k8s"]}]}, fact("API", "uses", "K8S"))
+    memory.add(
+        {"content": "We use it.", "entities": [{"name": "Kubernetes", "aliases": ["k8s"]}]},
+        fact("API", "uses", "K8S"),
+    )
     assert memory.facts("k8s") == {("API", "uses_tech", "Kubernetes")}
-    assert [(e["name"], e["aliases"]) for e in memory.get("/v1/entities")["entities"]] == [("API", []), ("Kubernetes", ["k8s"])]
+    assert [(e["name"], e["aliases"]) for e in memory.get("/v1/entities")["entities"]] == [
+        ("API", []),
+        ("Kubernetes", ["k8s"]),
+    ]
 
 
 def test_merging_joins_timelines_and_unmerging_parts_them(memory):
-    apart = [("Rob", "lives_in", "Oslo"), ("Robert", "lives_in", "Graz"), ("Shop", "owned_by", "Rob"), ("Rob", "cares_for", "Robert")]
+    apart = [
+        ("Rob", "lives_in", "Oslo"),
+        ("Robert", "lives_in", "Graz"),
+        ("Shop", "owned_by", "Rob"),
+        ("Rob", "cares_for", "Robert"),
+    ]
     memory.add(*(fact(*stated, f"202{at}-01-01") for at, stated in enumerate(apart)))
     assert memory.post("/v1/entities/merge", entity="rob", into="robert")["aliases"] == ["Rob"]
     assert memory.facts("Rob") == {apart[1], ("Shop", "owned_by", "Robert")}
@@ -81,8 +98,24 @@ def test_merging_joins_timelines_and_unmerging_parts_them(memory):
 
 
 def test_twins_are_suggested_and_digits_veto(memory):
-    memory.add({"content": "x", "entities": ["Postgres", "PostgreSQL", "Invoice 4471", "Invoice 4472", "Ana", "Ben", "Oslo", "Graz"]})
-    assert [set(pair["names"]) for pair in memory.get("/v1/entities/twins")["twins"]] == [{"Postgres", "PostgreSQL"}]
+    memory.add(
+        {
+            "content": "x",
+            "entities": [
+                "Postgres",
+                "PostgreSQL",
+                "Invoice 4471",
+                "Invoice 4472",
+                "Ana",
+                "Ben",
+                "Oslo",
+                "Graz",
+            ],
+        }
+    )
+    assert [set(pair["names"]) for pair in memory.get("/v1/entities/twins")["twins"]] == [
+        {"Postgres", "PostgreSQL"}
+    ]
     memory.post("/v1/entities/merge", expect=409, entity="Invoice 4471", into="Invoice 4472")
 
 
@@ -95,5 +128,13 @@ def test_co_occurrence_is_derived(memory):
 
 
 def test_a_hub_is_capped_and_says_so(memory):
-    memory.add({"content": "x", "relations": [{"source": f"Task {at}", "type": "blocks", "target": "Hub"} for at in range(30)]})
-    assert [(len(r["edges"]), r["truncated"]) for r in (memory.graph("Hub", limit=n) for n in (29, 30))] == [(29, True), (30, False)]
+    memory.add(
+        {
+            "content": "x",
+            "relations": [{"source": f"Task {at}", "type": "blocks", "target": "Hub"} for at in range(30)],
+        }
+    )
+    assert [(len(r["edges"]), r["truncated"]) for r in (memory.graph("Hub", limit=n) for n in (29, 30))] == [
+        (29, True),
+        (30, False),
+    ]

@@ -15,10 +15,12 @@ def statuses(results):
 
 def test_labelled_pairs_through_the_indexes(memory):
     """The pairs are model-written and model-labelled. Metadata keeps each pair apart from the others."""
-    with (Path(__file__).parents[1] / "data" / "pairs_held_out.tsv").open(encoding="utf-8") as file:
+    with (Path(__file__).parents[1] / "data" / "pairs_second.tsv").open(encoding="utf-8") as file:
         pairs = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     memory.add(*({"content": pair["first"], "metadata": {"pair": at}} for at, pair in enumerate(pairs)))
-    results = memory.write(*({"content": pair["second"], "metadata": {"pair": at}} for at, pair in enumerate(pairs)))
+    results = memory.write(
+        *({"content": pair["second"], "metadata": {"pair": at}} for at, pair in enumerate(pairs))
+    )
     dropped = [pair for pair, result in zip(pairs, results, strict=True) if result["status"] == "duplicate"]
     assert [pair for pair in dropped if pair["label"] == "correction"] == []
     assert len(dropped) >= 0.9 * sum(pair["label"] == "repeat" for pair in pairs) >= 90
@@ -38,9 +40,18 @@ def test_repeats_within_a_batch_store_one_note(memory):
     assert results[0]["id"] == results[1]["id"]
 
 
-@pytest.mark.parametrize("stated", [{"time": "2020-01-02"}, {"speaker": "Ben"}, {"type": "plan"}, {"metadata": {"a": 2}}, {"layer": "rule"}])
+@pytest.mark.parametrize(
+    "stated",
+    [{"time": "2020-01-02"}, {"speaker": "Ben"}, {"type": "plan"}, {"metadata": {"a": 2}}, {"layer": "rule"}],
+)
 def test_a_repeat_in_other_circumstances_is_a_new_note(memory, stated):
-    first = {"content": TEA, "time": "2020-01-01", "speaker": "Ana", "type": "preference", "metadata": {"a": 1}}
+    first = {
+        "content": TEA,
+        "time": "2020-01-01",
+        "speaker": "Ana",
+        "type": "preference",
+        "metadata": {"a": 1},
+    }
     memory.add(first)
     assert statuses(memory.write(first, TEA, first | stated)) == ["duplicate", "duplicate", "stored"]
 
@@ -60,7 +71,9 @@ def test_turns_and_relative_dates_are_not_repeats(memory):
 def test_a_duplicates_relations_count_at_its_own_time_and_its_tags_are_kept(memory):
     [oslo] = memory.add(fact("Pia", "lives_in", "Oslo", "2020-01-01", tags=["home"]))
     memory.add(fact("Pia", "lives_in", "Graz", "2022-01-01"))
-    assert [(r["id"], r["status"]) for r in memory.write(fact("Pia", "lives_in", "Oslo", tags=["move"]))] == [(oslo, "duplicate")]
+    assert [(r["id"], r["status"]) for r in memory.write(fact("Pia", "lives_in", "Oslo", tags=["move"]))] == [
+        (oslo, "duplicate")
+    ]
     assert memory.facts("Pia") == {("Pia", "lives_in", "Oslo")}
     assert memory.facts("Pia", as_of="2023-01-01") == {("Pia", "lives_in", "Graz")}
     assert memory.note(oslo)["tags"][:2] == ["home", "move"]

@@ -48,7 +48,9 @@ def reference(notes, at):
     return {
         note["fact"]
         for note in notes
-        if asserts(note) and note["day"] <= at < superseded_on(note) and not any(ends(later, note) for later in notes)
+        if asserts(note)
+        and note["day"] <= at < superseded_on(note)
+        and not any(ends(later, note) for later in notes)
     }
 
 
@@ -61,11 +63,17 @@ def stories(draw):
             "day": when,
             "fact": draw(st.sampled_from(TRIPLES)),
             "ends": draw(st.none() | st.none() | st.integers(0, 13)),
-            "supersedes": draw(st.sampled_from([None] * 3 * at + [None] + [f"n{other}" for other in range(at)])),
+            "supersedes": draw(
+                st.sampled_from([None] * 3 * at + [None] + [f"n{other}" for other in range(at)])
+            ),
         }
         for at, when in enumerate(days)
     ]
-    return notes, draw(st.integers(0, len(notes))), draw(st.lists(st.sampled_from(notes), max_size=3, unique_by=str))
+    return (
+        notes,
+        draw(st.integers(0, len(notes))),
+        draw(st.lists(st.sampled_from(notes), max_size=3, unique_by=str)),
+    )
 
 
 @settings(max_examples=60)
@@ -73,7 +81,9 @@ def stories(draw):
 def test_any_arrival_and_erasure_give_what_the_reference_model_gives(service, story):
     notes, cut, erased = story
     memory = Memory(service)
-    sent = [fact(*n["fact"], day(n["day"]), day(n["ends"]), id=n["id"], supersedes=n["supersedes"]) for n in notes]
+    sent = [
+        fact(*n["fact"], day(n["day"]), day(n["ends"]), id=n["id"], supersedes=n["supersedes"]) for n in notes
+    ]
     for batch in (*([note] for note in sent[:cut]), sent[cut:]):
         memory.add(*batch)
     for note in erased:
@@ -85,7 +95,9 @@ def test_any_arrival_and_erasure_give_what_the_reference_model_gives(service, st
 
 
 def test_event_time_decides_and_erasing_a_correction_revives_the_fact(memory):
-    graz, oslo = memory.add(fact("Pia", "lives_in", "Graz", "2025-01-01"), fact("Pia", "lives_in", "Oslo", "2021-01-01"))
+    graz, oslo = memory.add(
+        fact("Pia", "lives_in", "Graz", "2025-01-01"), fact("Pia", "lives_in", "Oslo", "2021-01-01")
+    )
     assert memory.facts("Pia") == {("Pia", "lives_in", "Graz")}
     [then] = memory.graph("Pia", as_of="2022-06-01")["edges"]
     assert (then["target"], then["valid_to"], then["note_ids"]) == ("Oslo", "2025-01-01T00:00:00Z", [oslo])
@@ -95,12 +107,21 @@ def test_event_time_decides_and_erasing_a_correction_revives_the_fact(memory):
 
 
 def test_a_future_fact_shows_unless_it_waits_for_the_present_one(memory):
-    memory.add(fact("Pia", "lives_in", "Oslo", "2021-01-01"), fact("Pia", "lives_in", "Graz", "2099-01-01"), fact("Pia", "prefers", "Tea", "2099-01-01"))
+    memory.add(
+        fact("Pia", "lives_in", "Oslo", "2021-01-01"),
+        fact("Pia", "lives_in", "Graz", "2099-01-01"),
+        fact("Pia", "prefers", "Tea", "2099-01-01"),
+    )
     assert memory.facts("Pia") == {("Pia", "lives_in", "Oslo"), ("Pia", "prefers", "Tea")}
 
 
 def test_unrelated_facts_do_not_retire_each_other(memory):
-    stated = [("Pia", "works_at", "Norvo"), ("Pia", "member_of", "Norvo book club"), ("Pia", "prefers", "Tea"), ("Pia", "prefers", "Olives")]
+    stated = [
+        ("Pia", "works_at", "Norvo"),
+        ("Pia", "member_of", "Norvo book club"),
+        ("Pia", "prefers", "Tea"),
+        ("Pia", "prefers", "Olives"),
+    ]
     memory.add(*(fact(*triple) for triple in stated))
     assert memory.facts("Pia") == set(stated)
 
@@ -109,7 +130,9 @@ def test_a_superseded_note_leaves_the_present_but_not_the_past(memory):
     [old] = memory.add({"content": "Standup is at nine.", "time": "2025-01-01"})
     [new] = memory.add({"content": "We now meet after lunch.", "time": "2025-06-01", "supersedes": old})
     assert memory.note(old)["superseded_by"] == new
-    assert {"id": new, "type": "supersedes", "direction": "incoming", "reason": None} in memory.note(old)["links"]
+    assert {"id": new, "type": "supersedes", "direction": "incoming", "reason": None} in memory.note(old)[
+        "links"
+    ]
     assert memory.ids("standup") == [new]
     assert memory.ids("standup", as_of="2025-03-01") == [old]
     assert memory.ids("standup", filters={"include_superseded": True}) == [old, new]
@@ -119,12 +142,20 @@ def test_a_superseded_note_leaves_the_present_but_not_the_past(memory):
     assert "nobody" in memory.write({"content": "x", "supersedes": ["nobody"]})[0]["warnings"][0]
 
 
-@pytest.mark.parametrize(("first", "second"), [(("owned_by", "Ana"), ("owned_by", "Ben")), (("blocks", "Demo"), ("supports", "Demo"))])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(("owned_by", "Ana"), ("owned_by", "Ben")), (("blocks", "Demo"), ("supports", "Demo"))],
+)
 def test_a_clash_waits_for_a_decision_which_can_be_undone(memory, first, second):
-    _, clashing = memory.write(fact("Bug", *first, "2025-01-01T01:00+01:00"), fact("Bug", *second, "2025-01-01"))
+    _, clashing = memory.write(
+        fact("Bug", *first, "2025-01-01T01:00+01:00"), fact("Bug", *second, "2025-01-01")
+    )
     [conflict] = memory.get("/v1/conflicts")["conflicts"]
     assert clashing["conflicts"] == [conflict["id"]]
-    assert [(conflict[side]["type"], conflict[side]["target"]) for side in ("existing", "candidate")] == [first, second]
+    assert [(conflict[side]["type"], conflict[side]["target"]) for side in ("existing", "candidate")] == [
+        first,
+        second,
+    ]
     assert memory.facts("Bug") == {("Bug", *first)}
     for action, stands in (("accept", second), ("reject", first)):
         memory.post(f"/v1/conflicts/{conflict['id']}", action=action)
@@ -139,10 +170,20 @@ def test_context_follows_a_handover_and_a_fix(memory):
         return memory.context("What blocks the launch, and who owns that?", **options)["text"].splitlines()
 
     def facts(**options):
-        return [line.removeprefix("[current fact] ").partition(" (")[0] for line in lines(**options) if "[current fact]" in line]
+        return [
+            line.removeprefix("[current fact] ").partition(" (")[0]
+            for line in lines(**options)
+            if "[current fact]" in line
+        ]
 
     memory.add(
-        fact("Card bug", "blocks", "Atlas launch", "2025-01-01", content="The card bug blocks the Atlas launch."),
+        fact(
+            "Card bug",
+            "blocks",
+            "Atlas launch",
+            "2025-01-01",
+            content="The card bug blocks the Atlas launch.",
+        ),
         fact("Ana", "owns", "Card bug", "2025-01-02", content="Ana takes it on."),
     )
     before = ["Card bug blocks Atlas launch", "Card bug owned by Ana"]

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from notegrove.core.sameness import says_the_same
 
 DATA = Path(__file__).parents[1] / "data"
-FILES = ["pairs_tuning.tsv", "pairs_held_out.tsv"]
+FILES = ["pairs_first.tsv", "pairs_second.tsv"]
 
 WORDS = """Ann Bob the a of to by and or not is was sent paid 's , . ? : - $ 3 1,000 twenty hundred million pm May
     Monday if so 王芳 把 被 了 的 给 和 、 在 是 两 万 十 点 半 月 号 昨天 发 ， 。"""

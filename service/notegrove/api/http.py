@@ -5,7 +5,7 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from notegrove.api.failures import Failure, install_handlers
-from notegrove.api.routes import knowledge, notes, operations, recall
+from notegrove.api.routes import jobs, knowledge, notes, operations, recall
 from notegrove.engine import Engine
 
 
@@ -21,6 +21,6 @@ def create_app(engine: Engine) -> FastAPI:
     )
     app.state.engine = engine
     install_handlers(app)
-    for routes in (recall, notes, knowledge, operations):
+    for routes in (recall, notes, knowledge, jobs, operations):
         app.include_router(routes.router)
     return app

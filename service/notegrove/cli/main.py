@@ -46,6 +46,38 @@ def serve(
     run(settings, demo)
 
 
+@app.command()
+def worker(data_dir: DataDir = None, config: Config = None) -> None:
+    """Run background jobs only, beside a service."""
+    from notegrove.config import load_settings
+    from notegrove.serve import work
+
+    work(load_settings(config, data_dir=data_dir))
+
+
+@app.command()
+def enrich(
+    yes: Annotated[bool, Option("--yes", "-y", help="Go ahead without asking.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only say what it would cost.")] = False,
+    namespace: Namespace = "default",
+    as_json: Json = False,
+) -> None:
+    """Apply the configured LLM to stored notes, after saying what that will cost."""
+    from notegrove.client import Client
+
+    with Client(namespace=namespace) as client:
+        plan = client.enrich(dry_run=True)
+        terminal.remark(
+            f"{plan.notes:,} notes for {plan.model}: about {plan.estimated_calls:,} calls, "
+            f"{plan.estimated_prompt_tokens:,} prompt tokens and {plan.estimated_completion_tokens:,} reply tokens."
+        )
+        if plan.notes and not dry_run and (yes or typer.confirm("Go ahead?", abort=True, err=True)):
+            plan = client.enrich()
+            terminal.remark("Queued. The service works through them in the background.")
+    if as_json:
+        terminal.print_json(plan.model_dump(mode="json"))
+
+
 @app.command("import")
 def import_(
     path: Annotated[Path, Argument(help='A file with a note on each line: {"content": "..."}')],

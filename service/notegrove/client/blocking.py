@@ -9,6 +9,7 @@ from notegrove.client import wire
 from notegrove.client.calls import Call, Calls, GraphOptions, NoteFields, NoteLike, QueryOptions, R
 from notegrove.core.models.base import DEFAULT_NAMESPACE
 from notegrove.core.models.graph import GraphReply
+from notegrove.core.models.jobs import EnrichReply
 from notegrove.core.models.notes import LinkedNote, Status, WriteReply, WriteResult
 from notegrove.core.models.search import Context, SearchReply
 
@@ -64,6 +65,10 @@ class Client:
     def graph(self, entity: str, **options: Unpack[GraphOptions]) -> GraphReply:
         """An entity's neighbours, and with `path_to` a shortest path to another."""
         return self._send(self._calls.graph(entity, options))
+
+    def enrich(self, *, dry_run: bool = False) -> EnrichReply:
+        """Applies the configured LLM to the notes that it has not seen, or says what that would cost."""
+        return self._send(self._calls.enrich(dry_run))
 
     def close(self) -> None:
         self._http.close()

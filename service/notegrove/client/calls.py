@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from notegrove.core.errors import InvalidRequest
 from notegrove.core.models.base import Reply, Scoped, describe_problems
 from notegrove.core.models.graph import GraphQuery, GraphReply
+from notegrove.core.models.jobs import EnrichReply, EnrichRequest
 from notegrove.core.models.notes import (
     LinkedNote,
     NewEntity,
@@ -109,6 +110,9 @@ class Calls:
 
     def graph(self, entity: str, options: GraphOptions) -> Call[GraphReply]:
         return self._post("/v1/graph/query", GraphQuery, GraphReply, entity=entity, **options)
+
+    def enrich(self, dry_run: bool) -> Call[EnrichReply]:
+        return self._post("/v1/enrich", EnrichRequest, EnrichReply, dry_run=dry_run)
 
     def _get(self, path: str, reply: type[R]) -> Call[R]:
         return Call("GET", path, reply, params={"namespace": self.namespace})

@@ -46,6 +46,13 @@ class ModelRefused(NotegroveError):
     status = 502
 
 
+class NotConfigured(NotegroveError):
+    """The request needs a model that the settings do not name."""
+
+    code = "not_configured"
+    status = 409
+
+
 class StartupError(NotegroveError):
     """The service cannot start. The message says what to change."""
 

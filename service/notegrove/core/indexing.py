@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from notegrove.core.dates import day_term, find_dates, month_term
 from notegrove.core.ids import digest
-from notegrove.core.records import StoredNote
+from notegrove.core.records import KEYLESS, StoredNote
 from notegrove.core.text import fold, parts, terms
 
 # Stands between the terms of what the user wrote and the terms of generated attributes.
@@ -61,7 +61,9 @@ def _attribute_terms(note: StoredNote, known: set[str]) -> str:
 
     names = (entity.name for entity in note.entities)
     supplied = further(*note.keywords, *note.tags, note.context, note.outcome, *names)
-    generated = further(*note.generated.keywords, *note.generated.tags, note.generated.context)
+    # A keyless context is a template around the keywords.
+    context = note.generated.context if note.generated.by != KEYLESS else None
+    generated = further(*note.generated.keywords, *note.generated.tags, context)
     return (f" {supplied}" if supplied else "") + (GENERATED_MARK + generated if generated else "")
 
 

@@ -17,7 +17,7 @@ from notegrove.core.text import fold, is_unspaced, terms
 Column = NDArray[np.float64]
 
 WEIGHTS = {
-    "meaning": 2.6,
+    "meaning": 1.6,
     "words": 0.55,
     "words_nearby": 3.7,
     "meaning_nearby": 0.16,
@@ -36,7 +36,7 @@ WEIGHTS = {
     "asks": -0.5,
     "addresses": -0.44,
     "freshness": 0.6,
-    "outdated": -1.5,
+    "outdated": -2.0,
 }
 # How much a term counts when it stands in a turn this many places away.
 NEARBY_TERM_SHARE = {-1: 0.6, 1: 0.6, -2: 0.6, 2: 0.4}
@@ -45,7 +45,7 @@ GENERATED_TERM_SHARE = 0.3
 # statistics would let one namespace's notes change another's order.
 NOMINAL_NOTES = 500
 # Similarity this far below the best, on the embedder's scale, lends nothing to a neighbour.
-LENDING_RANGE = 0.75
+LENDING_RANGE = 1.2
 # A note that is no turn has nothing around it, and is scored as an ordinary turn would be.
 STANDALONE = {"opening": 0.5, "names": 0.3, "length": 2.7, "asks": 0.0, "addresses": 0.0}
 

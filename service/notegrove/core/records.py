@@ -11,6 +11,8 @@ from notegrove.core.models.notes import Mention, Relation
 from notegrove.core.text import fold, name_key
 from notegrove.core.times import FOREVER
 
+KEYLESS = "keyless"
+
 
 class Generated(BaseModel):
     """Attributes that the service wrote, kept apart from those that the user supplied."""
@@ -22,7 +24,7 @@ class Generated(BaseModel):
     sources: list[str] = Field(default_factory=list)
     """Every other note that they were made from."""
     by: str | None = None
-    """The model's name, or "keyless"."""
+    """The model's name, or KEYLESS. None until the note is described."""
 
 
 class StoredNote(BaseModel):
@@ -58,6 +60,11 @@ class StoredNote(BaseModel):
     repeated_at: datetime | None = None
     """When a duplicate that stated no time last said the same."""
     generated: Generated = Field(default_factory=Generated)
+
+    @property
+    def stamp(self) -> tuple[int, int]:
+        """Changes when a user edits the note, or erases it and stores another under its id."""
+        return self.sequence, self.edited_version
 
     @property
     def all_tags(self) -> list[str]:

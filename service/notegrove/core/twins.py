@@ -6,7 +6,7 @@ from notegrove.core.reading import Reading
 
 CONTENDERS = 10
 LEAST_SHARED_TERMS = 0.5
-WIDEST_SIMILARITY_GAP = 0.2
+WIDEST_SIMILARITY_GAP = 0.4
 MARGIN = 0.001
 
 

@@ -1,23 +1,24 @@
-"""A user's edit of a note."""
+"""A user's edit of a note, and going back to an earlier version."""
 
 import asyncio
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from notegrove.core.errors import Conflict, InvalidRequest
+from notegrove.core.errors import Conflict, InvalidRequest, NotFound
 from notegrove.core.indexing import index_parts
-from notegrove.core.models.curation import NoteEdit
+from notegrove.core.models.curation import NoteEdit, Revert
 from notegrove.core.models.notes import Mention, NewEntity, NewRelation
-from notegrove.core.records import StoredNote, distinct
+from notegrove.core.records import Generated, StoredNote, distinct
 from notegrove.core.text import name_key
-from notegrove.curate.retraction import SUPPLIED, Retraction
 from notegrove.engine import Engine
-from notegrove.graph import audit, facts, notes, revisions
+from notegrove.graph import audit, enrichment, facts, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote
 from notegrove.graph.revisions import Change
+from notegrove.ingest.attributes import attribute_vector, queue_follow_up
 from notegrove.ingest.drafts import analyse, embed_parts
+from notegrove.ingest.retraction import GENERATED, SUPPLIED, Retraction
 from notegrove.ingest.statements import Statement, StatementWriter
 from notegrove.providers.embedder import Vector
 
@@ -46,18 +47,41 @@ class _Prepared:
     text: IndexedNote | None
     statement: Statement | None
     name_vectors: dict[str, Vector]
+    restored: Generated | None
+    restored_vector: Vector | None
 
 
-async def edit_note(engine: Engine, note_id: str, edit: NoteEdit, actor: str, cause: str = "edit") -> None:
+async def edit_note(
+    engine: Engine, note_id: str, edit: NoteEdit, actor: str, restored: Generated | None = None
+) -> None:
     changes = _changes(engine, edit)
     for _ in range(ATTEMPTS):
         seen = await notes.get(engine.database.reader(edit.namespace), note_id)
-        prepared = await _prepare(engine, seen, edit, changes)
+        prepared = await _prepare(engine, seen, edit, changes, restored)
         if await engine.database.write(
-            edit.namespace, partial(_commit, engine, prepared, edit, changes, cause, actor)
+            edit.namespace, partial(_commit, engine, prepared, edit, changes, actor)
         ):
+            engine.doorbell.ring()
             return
     raise Conflict("others keep editing this note; try again")
+
+
+async def revert_note(engine: Engine, note_id: str, request: Revert, actor: str) -> None:
+    reader = engine.database.reader(request.namespace)
+    note = await notes.get(reader, note_id)
+    earlier = [revision.note for revision in await revisions.of_note(reader, note)]
+    old = next((each for each in earlier if each.version == request.version), None)
+    if old is None:
+        raise NotFound(
+            f"the note has no revision {request.version}; it has {[each.version for each in earlier]}"
+        )
+    differing = {
+        name
+        for name in _PLAIN_FIELDS | {"entities", "relations"}
+        if getattr(old, name) != getattr(note, name)
+    }
+    edit = NoteEdit(namespace=request.namespace, **old.model_dump(include=differing))
+    await edit_note(engine, note_id, edit, actor, restored=old.generated)
 
 
 def _changes(engine: Engine, edit: NoteEdit) -> dict[str, Any]:
@@ -73,7 +97,9 @@ def _changes(engine: Engine, edit: NoteEdit) -> dict[str, Any]:
     return changes | ({"metadata": edit.metadata or {}} if "metadata" in changes else {})
 
 
-async def _prepare(engine: Engine, seen: StoredNote, edit: NoteEdit, changes: dict[str, Any]) -> _Prepared:
+async def _prepare(
+    engine: Engine, seen: StoredNote, edit: NoteEdit, changes: dict[str, Any], restored: Generated | None
+) -> _Prepared:
     edited = seen.model_copy(update=changes)
     text = None
     if any(getattr(edited, name) != getattr(seen, name) for name in _INDEXED_FIELDS):
@@ -82,9 +108,9 @@ async def _prepare(engine: Engine, seen: StoredNote, edit: NoteEdit, changes: di
         if refusal:
             raise refusal
     statement = _statement(seen, edit)
-    return _Prepared(
-        seen, text, statement, await engine.space.embed_names(statement.names() if statement else ())
-    )
+    name_vectors = await engine.space.embed_names(statement.names() if statement else ())
+    vector = await attribute_vector(restored, engine.space) if restored else None
+    return _Prepared(seen, text, statement, name_vectors, restored, vector)
 
 
 def _statement(seen: StoredNote, edit: NoteEdit) -> Statement | None:
@@ -109,7 +135,6 @@ async def _commit(
     prepared: _Prepared,
     edit: NoteEdit,
     changes: dict[str, Any],
-    cause: str,
     actor: str,
     tx: Transaction,
 ) -> bool:
@@ -124,26 +149,40 @@ async def _commit(
         return False
     after = before.model_copy(update=changes)
     resupersede = "supersedes" in edit.model_fields_set
+    # What a user sets replaces what was generated for that field.
+    cleared = {name: getattr(Generated(), name) for name in changes.keys() & {"keywords", "tags", "context"}}
+    after.generated = before.generated.model_copy(update=cleared)
+    if (restored := prepared.restored) and len(await notes.get_many(tx, restored.sources)) == len(
+        restored.sources
+    ):
+        after.generated = restored.model_copy(update={"entities": before.generated.entities})
     if after == before and not prepared.statement and not resupersede:
         return True
     after.version = after.edited_version = before.version + 1
 
     retraction = Retraction(engine, tx)
+    if prepared.text:
+        await retraction.made_from([after.id])
+        await retraction.statements([after.id], GENERATED)
+        after.generated = Generated()
     if prepared.statement:
         await retraction.statements([after.id], SUPPLIED)
         await _restate(engine, tx, after, prepared.statement, prepared.name_vectors)
     if after.time != before.time:
         await facts.move_in_time(tx, after.id, before.time, after.time, retraction.touched)
-    await revisions.add(tx, [Change(before, after, cause, actor)])
+    await revisions.add(tx, [Change(before, after, "revert" if restored else "edit", actor)])
     if prepared.text:
         parts = [*index_parts(after, limit=1), *prepared.text.parts[1:]]
         await notes.replace_text(tx, replace(prepared.text, note=after, parts=parts))
+        await queue_follow_up(tx, [prepared.text])
     else:
         await notes.update(tx, [after])
+        if restored or cleared:
+            await enrichment.replace_attribute_vectors(tx, {after.id: prepared.restored_vector})
     if resupersede or after.time != before.time:
         await _resupersede(tx, after.id, edit.supersedes if resupersede else None, retraction)
     await retraction.finish()
-    await audit.record(tx, actor, [("note.edited", [after.id])])
+    await audit.record(tx, actor, [("note.reverted" if restored else "note.edited", [after.id])])
     return True
 
 

@@ -1,7 +1,6 @@
-"""Merging and unmerging entities, suggesting twins, and tidying up after mentions have gone."""
+"""Merging and unmerging entities, and suggesting twins."""
 
 import re
-from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 from notegrove.core.errors import Conflict, NotFound
@@ -13,6 +12,7 @@ from notegrove.engine import Engine
 from notegrove.graph import audit, entities, facts
 from notegrove.graph.database import Reader, Transaction
 from notegrove.graph.facts import Touched
+from notegrove.ingest.families import regroup
 from notegrove.recall.browse import list_entities
 
 # On the embedder's scale. Names that are also spelt alike need only the lower figure.
@@ -66,50 +66,8 @@ async def unmerge(engine: Engine, request: Unmerge, actor: str) -> Entity:
 
 async def _regroup_and_rebuild(tx: Transaction, engine: Engine, family: dict[str, StoredEntity]) -> None:
     touched = Touched(engine.schema)
-    await _regroup(tx, family, touched)
+    await regroup(tx, family, touched)
     await facts.rebuild(tx, touched)
-
-
-async def _regroup(tx: Transaction, family: dict[str, StoredEntity], touched: Touched) -> None:
-    """Points each name at the end of its chain of merges."""
-    for entity in family.values():
-        root = entity
-        while root.merged_into:
-            root = family[root.merged_into]
-        entity.same_as = None if root is entity else root.key
-    await entities.save(tx, list(family.values()), {})
-    await facts.touch_entities(tx, list(family), touched)
-
-
-async def tidy(tx: Transaction, keys: Iterable[str], touched: Touched) -> int:
-    """For entities that lost mentions: each keeps only what other notes say of it, or goes. Returns how many went."""
-    spellings = await entities.spellings(tx, keys)
-    known = await entities.get_many(tx, spellings)
-    gone = [key for key, remaining in spellings.items() if not remaining]
-    respelt = []
-    for key, remaining in spellings.items():
-        if remaining:
-            entity, first = known[key], remaining[0]
-            entity_type = next((s.type for s in remaining if s.type and s.generated == first.generated), None)
-            if (entity.name, entity.type, entity.generated) != (first.name, entity_type, first.generated):
-                entity.name, entity.type, entity.generated = first.name, entity_type, first.generated
-                respelt.append(entity)
-    await entities.save(tx, respelt, {})
-    families = await entities.families(tx, (known[key].root for key in gone))
-    for key in gone:
-        _bequeath(families.pop(key), families)
-    await entities.delete(tx, gone)
-    if families:
-        await _regroup(tx, families, touched)
-    return len(gone)
-
-
-def _bequeath(leaving: StoredEntity, families: dict[str, StoredEntity]) -> None:
-    """The names that were merged into one that goes stay together."""
-    heir = leaving.merged_into
-    for entity in families.values():
-        if entity.merged_into == leaving.key:
-            entity.merged_into, heir = heir, heir or entity.key
 
 
 async def suggest_twins(engine: Engine, query: TwinListing) -> TwinPage:

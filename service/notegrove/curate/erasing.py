@@ -7,10 +7,10 @@ from notegrove.core import limits
 from notegrove.core.errors import NotFound
 from notegrove.core.models.curation import Receipt
 from notegrove.curate.entities import family_of
-from notegrove.curate.retraction import Retraction
 from notegrove.engine import Engine
 from notegrove.graph import audit, erasure, notes
 from notegrove.graph.database import Transaction
+from notegrove.ingest.retraction import Retraction
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ import numpy as np
 from neo4j.vector import Vector
 from numpy.typing import NDArray
 
-from notegrove.core.errors import StartupError, Unavailable
+from notegrove.core.errors import NotFound, StartupError, Unavailable
 from notegrove.core.times import Clock
 from notegrove.graph.queries import query_text
 
@@ -145,12 +145,19 @@ class Database:
         async with self._driver.session(database=self._name) as session:
             return [dict(record) async for record in await session.run(text, parameters)]
 
-    async def write(self, namespace: str, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
-        """Runs `work` under the namespace's lock. It may be run again, so it must change nothing else."""
+    async def write(
+        self, namespace: str, work: Callable[[Transaction], Awaitable[Result]], create: bool = True
+    ) -> Result:
+        """Runs `work` under the namespace's lock. It may be run again, so it must change nothing else.
+
+        Unless `create` is set, a namespace that has been erased raises `NotFound`, rather than coming back.
+        """
 
         async def locked(driver_transaction: neo4j.AsyncManagedTransaction) -> Result:
             transaction = Transaction(driver_transaction, namespace, self._clock())
             [lock] = await transaction.rows("store.lock_namespace")
+            if not create and not lock["sequence"]:
+                raise NotFound(f"there is no namespace {namespace!r}")
             transaction.sequence, transaction.slot = lock["sequence"], lock["slot"]
             result = await work(transaction)
             if transaction.sequence != lock["sequence"]:

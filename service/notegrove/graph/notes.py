@@ -1,6 +1,5 @@
 """Notes, their passages and their order."""
 
-from notegrove.core.text import one_line
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from notegrove.core.indexing import Part, index_parts, scope, scope_token
 from notegrove.core.models.notes import Link
 from notegrove.core.records import StoredNote
 from notegrove.core.selection import Selection
+from notegrove.core.text import one_line
 from notegrove.core.times import FOREVER
 from notegrove.graph import lucene
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed

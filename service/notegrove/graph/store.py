@@ -102,7 +102,10 @@ async def ping(database: Database) -> None:
 
 async def status(reader: Reader) -> Status:
     [row] = await reader.rows("store.status")
-    return Status(namespace=reader.namespace, **{**row, "jobs": JobCounts(**dict(row["jobs"]))})
+    return Status(
+        namespace=reader.namespace,
+        **{**row, "jobs": JobCounts(**dict(row["jobs"])), "usage": row["usage"] or {}},
+    )
 
 
 async def namespaces(

@@ -10,6 +10,7 @@ from notegrove.graph import audit, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote
 from notegrove.graph.revisions import Change
+from notegrove.ingest.attributes import queue_follow_up
 from notegrove.ingest.drafts import Batch, Draft
 from notegrove.ingest.repeats import RepeatFinder
 from notegrove.ingest.statements import Entered, StatementWriter
@@ -85,6 +86,7 @@ class _Commit:
         pairs = await notes.place_turns(tx, turns)
         await notes.create(tx, fresh)
         await notes.chain(tx, pairs)
+        await queue_follow_up(tx, fresh)
         await self._save_repeated(actor)
         await self._save_supersessions()
         waiting = await self._statements.save(batch.name_vectors)

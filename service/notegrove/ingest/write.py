@@ -23,6 +23,7 @@ async def write_notes(
         for group in _groups(sent, engine.clock()):
             batch = await prepare(namespace, group, engine.schema, engine.space)
             results += await engine.database.write(namespace, partial(commit, engine, batch, actor))
+            engine.doorbell.ring()
     except (Unavailable, ModelUnavailable) as outage:
         if not results:
             raise

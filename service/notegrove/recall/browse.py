@@ -20,10 +20,11 @@ from notegrove.core.models.curation import (
     NotePage,
     Paged,
 )
+from notegrove.core.models.jobs import JobListing, JobPage
 from notegrove.core.models.notes import LinkedNote, Note
 from notegrove.core.selection import Selection
 from notegrove.engine import Engine
-from notegrove.graph import audit, entities, notes, revisions, store
+from notegrove.graph import audit, entities, jobs, notes, revisions, store
 
 
 async def linked_note(engine: Engine, namespace: str, note_id: str) -> LinkedNote:
@@ -70,6 +71,12 @@ async def audit_log(engine: Engine, query: AuditListing) -> AuditPage:
     return AuditPage(
         entries=found[: query.limit], next_cursor=_next_cursor([e.sequence for e in found], query)
     )
+
+
+async def list_jobs(engine: Engine, query: JobListing) -> JobPage:
+    after = _read_cursor(query.cursor, str) or ""
+    found = await jobs.page(engine.database.reader(query.namespace), query.state, after, query.limit + 1)
+    return JobPage(jobs=found[: query.limit], next_cursor=_next_cursor([job.id for job in found], query))
 
 
 def _next_cursor(places: Sequence[object], query: Paged) -> str | None:

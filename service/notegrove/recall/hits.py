@@ -3,22 +3,35 @@
 import asyncio
 import logging
 from collections import Counter
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from notegrove.core.errors import NotFound, Unavailable
 from notegrove.engine import Engine
 from notegrove.graph import notes
-from notegrove.graph.database import Transaction
 
 log = logging.getLogger(__name__)
 
 FLUSH_SECONDS = 3
 
 
-async def keep_flushing_hits(engine: Engine) -> None:
-    while True:
-        await asyncio.sleep(FLUSH_SECONDS)
+@asynccontextmanager
+async def saving_hits(engine: Engine) -> AsyncIterator[None]:
+    async def keep_flushing() -> None:
+        while True:
+            await asyncio.sleep(FLUSH_SECONDS)
+            try:
+                await flush_hits(engine)
+            except Exception:
+                log.exception("Hit counts could not be saved")
+
+    flushing = asyncio.create_task(keep_flushing())
+    try:
+        yield
+    finally:
+        flushing.cancel()
+        await asyncio.gather(flushing, return_exceptions=True)
         await flush_hits(engine)
 
 
@@ -27,13 +40,6 @@ async def flush_hits(engine: Engine) -> None:
         hits = engine.unsaved_hits.pop(namespace, Counter())
         try:
             with suppress(NotFound):
-                await engine.database.write(namespace, partial(_save, hits))
+                await engine.database.write(namespace, partial(notes.add_hits, hits=hits), create=False)
         except Unavailable:
             engine.unsaved_hits[namespace].update(hits)
-
-
-async def _save(hits: Counter[str], tx: Transaction) -> None:
-    if tx.sequence == 0:
-        # Taking the lock made the namespace anew, so it has been erased. Roll that back.
-        raise NotFound(tx.namespace)
-    await notes.add_hits(tx, hits)

@@ -38,6 +38,7 @@ async def recall(engine: Engine, query: Query, limit: int) -> Recall:
     selection = Selection.of(query.filters, query.as_of, engine.clock(), engine.schema)
     now = query.now or query.as_of or engine.clock()
     reading = read_query(query.query, now.date())
+    engine.traffic.note_search()
     space = engine.space
     degraded = []
     try:

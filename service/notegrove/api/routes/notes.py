@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.core.models.base import DEFAULT_NAMESPACE, Key
-from notegrove.core.models.curation import History, NoteEdit, NoteListing, NotePage, Receipt
+from notegrove.core.models.curation import History, NoteEdit, NoteListing, NotePage, Receipt, Revert
 from notegrove.core.models.notes import LinkedNote, WriteReply, WriteRequest
 from notegrove.curate import editing, erasing
 from notegrove.ingest.write import write_notes
@@ -46,6 +46,13 @@ async def note_history(
 ) -> History:
     """What the note held before each change, newest first."""
     return await browse.history(call.engine, namespace, note_id)
+
+
+@router.post("/notes/{note_id}/revert")
+async def revert_note(call: Call, note_id: str, request: Revert) -> LinkedNote:
+    """Makes the note what it was at an earlier version. This is itself a new version."""
+    await editing.revert_note(call.engine, note_id, request, call.actor)
+    return await browse.linked_note(call.engine, request.namespace, note_id)
 
 
 @router.delete("/notes/{note_id}")

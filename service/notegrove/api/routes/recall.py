@@ -4,7 +4,15 @@ from fastapi import APIRouter
 
 from notegrove.api.calls import Call
 from notegrove.core.models.graph import GraphQuery, GraphReply
-from notegrove.core.models.search import Context, ContextRequest, SearchReply, SearchRequest
+from notegrove.core.models.search import (
+    Answer,
+    AnswerRequest,
+    Context,
+    ContextRequest,
+    SearchReply,
+    SearchRequest,
+)
+from notegrove.recall.answer import answer
 from notegrove.recall.context import build_context
 from notegrove.recall.paths import query_graph
 from notegrove.recall.search import search
@@ -28,3 +36,9 @@ async def context(call: Call, request: ContextRequest) -> Context:
 async def graph(call: Call, request: GraphQuery) -> GraphReply:
     """An entity's neighbours, and a shortest path to another, with the notes behind each edge."""
     return await query_graph(call.engine, request)
+
+
+@router.post("/answer")
+async def answer_question(call: Call, request: AnswerRequest) -> Answer:
+    """An LLM's answer from the relevant memories, with the notes that it rests on."""
+    return await answer(call.engine, request)

@@ -83,6 +83,11 @@ class Revision(Reply):
     pinned: bool
 
 
+class Revert(Scoped):
+    version: Count
+    """The revision to go back to."""
+
+
 class History(Reply):
     revisions: list[Revision]
 

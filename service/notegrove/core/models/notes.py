@@ -171,9 +171,18 @@ class JobCounts(Reply):
     failed: int = 0
 
 
+class Usage(Reply):
+    """Of the LLM. Tokens are estimated where the endpoint does not report them."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
 class Status(Reply):
     namespace: str
     notes: int
     entities: int
     relations: int
     jobs: JobCounts
+    usage: Usage = Usage()

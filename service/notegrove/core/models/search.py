@@ -20,7 +20,7 @@ from notegrove.core.models.base import (
     Scoped,
 )
 from notegrove.core.models.graph import Edge
-from notegrove.core.models.notes import Note
+from notegrove.core.models.notes import Note, Usage
 
 _Few = Field(max_length=limits.FILTER_VALUES)
 
@@ -111,3 +111,17 @@ class Context(Reply):
     facts: list[Edge] = Field(default_factory=list)
     """The current facts that the text holds, with the notes behind them."""
     degraded: list[str]
+
+
+class AnswerRequest(ContextRequest):
+    max_tokens: int = Field(560, ge=1, le=limits.CONTEXT_TOKENS)
+    """The budget for the memories that the model is shown."""
+
+
+class Answer(Reply):
+    answer: str
+    note_ids: list[str]
+    """The notes that it rests on."""
+    abstained: bool
+    degraded: list[str]
+    usage: Usage

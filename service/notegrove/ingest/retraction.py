@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from notegrove.core.models.curation import Receipt
-from notegrove.curate.entities import tidy
+from notegrove.core.records import Generated
 from notegrove.engine import Engine
-from notegrove.graph import entities, erasure, facts, notes
+from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
+from notegrove.graph.jobs import Kind
+from notegrove.ingest.families import tidy
 
 SUPPLIED, GENERATED, BOTH = [False], [True], [False, True]
 
@@ -27,11 +29,27 @@ class Retraction:
         self._receipt.claims += await facts.retract(self._tx, note_ids, generated, self.touched)
         self._unmentioned |= await entities.unmention(self._tx, note_ids, generated)
 
+    async def made_from(self, note_ids: list[str]) -> None:
+        """Removes what other notes' attributes, revisions and links owe to these, and queues that work again."""
+        tx = self._tx
+        shaped = await notes.get_many(tx, await enrichment.drop_lineage(tx, note_ids) - set(note_ids))
+        if shaped:
+            blank = [
+                note.model_copy(update={"generated": Generated(), "version": note.version + 1})
+                for note in shaped.values()
+            ]
+            await notes.update(tx, blank)
+            await enrichment.replace_attribute_vectors(tx, dict.fromkeys(shaped))
+            await self.statements(list(shaped), GENERATED)
+            await jobs.enqueue(tx, Kind.ENRICH, shaped)
+
     async def erase(self, note_ids: list[str]) -> list[str]:
         """Erases the notes and those derived from them, and returns the ids of all."""
         ids = await erasure.with_derived(self._tx, note_ids)
         if ids:
+            await self.made_from(ids)
             await self.statements(ids, BOTH)
+            await jobs.cancel(self._tx, ids)
             revived = await notes.unlink_superseded(self._tx, ids)
             self._receipt += await erasure.delete_notes(self._tx, ids)
             await notes.settle_superseded(self._tx, revived, self.touched)

@@ -1,0 +1,58 @@
+"""Queues work on notes that are stored already."""
+
+from contextlib import suppress
+from functools import partial
+
+from notegrove.core.errors import NotFound
+from notegrove.core.models.jobs import EnrichReply, EnrichRequest, Retried, Retry
+from notegrove.core.text import count_tokens
+from notegrove.engine import Engine
+from notegrove.evolve import describe, material
+from notegrove.graph import audit, enrichment, jobs
+from notegrove.graph.database import Transaction
+from notegrove.graph.jobs import Kind
+
+# For a typical note: its calls, what linking and evolving add to the prompts, and the replies.
+CALLS, FURTHER_PROMPT_TOKENS, COMPLETION_TOKENS = 3, 600, 200
+
+
+async def apply_model(engine: Engine, request: EnrichRequest, actor: str) -> EnrichReply:
+    """Queues the notes that the configured LLM has not described yet."""
+    model, reader = engine.required_chat().model, engine.database.reader(request.namespace)
+    fixed = (
+        count_tokens(f"{describe.INSTRUCTIONS}{engine.schema.entities}{engine.schema.relations}")
+        + FURTHER_PROMPT_TOKENS
+    )
+    count, prompt_tokens, after = 0, 0, ""
+    while lengths := await enrichment.not_described_by(reader, model, after, 1000):
+        count, after = count + len(lengths), list(lengths)[-1]
+        prompt_tokens += sum(
+            fixed + min(material.NOTE_TOKENS, characters // 3) for characters in lengths.values()
+        )
+        if not request.dry_run:
+            await engine.database.write(
+                request.namespace, partial(_queue, list(lengths), actor), create=False
+            )
+    return EnrichReply(
+        model=model,
+        notes=count,
+        estimated_calls=CALLS * count,
+        estimated_prompt_tokens=prompt_tokens,
+        estimated_completion_tokens=COMPLETION_TOKENS * count,
+        queued=not request.dry_run,
+    )
+
+
+async def _queue(ids: list[str], actor: str, tx: Transaction) -> None:
+    await jobs.enqueue(tx, Kind.DESCRIBE, ids)
+    await audit.record(tx, actor, [("note.queued_for_model", ids)])
+
+
+async def retry(engine: Engine, request: Retry) -> Retried:
+    with suppress(NotFound):
+        return Retried(
+            jobs=await engine.database.write(
+                request.namespace, lambda tx: jobs.retry(tx, request.ids), create=False
+            )
+        )
+    return Retried(jobs=0)

@@ -1,0 +1,146 @@
+"""The job that describes, links and evolves a batch of notes with no model."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from notegrove.core.errors import ModelUnavailable
+from notegrove.core.keywords import Gist, read_gist
+from notegrove.core.models.notes import NewEntity
+from notegrove.core.records import KEYLESS, StoredNote
+from notegrove.core.text import name_key
+from notegrove.engine import Engine
+from notegrove.evolve.describe import describe_keyless
+from notegrove.evolve.evolve import LINKED_NOTES, evolve_keyless
+from notegrove.evolve.link import NEAR, NEAR_NOTES, Topics, link_keyless, neighbours
+from notegrove.graph import enrichment, entities, jobs, notes
+from notegrove.graph.database import Transaction
+from notegrove.graph.jobs import Held, Kind
+from notegrove.graph.revisions import Change
+from notegrove.ingest.attributes import regenerate, save_generated
+from notegrove.ingest.statements import Statement, StatementWriter
+from notegrove.providers.embedder import Vector
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """The slow part, done before the lock is taken. An edit meanwhile takes the job's lease away."""
+
+    gists: dict[str, Gist]
+    cosines: dict[str, dict[str, float]]
+    name_vectors: dict[str, Vector]
+
+
+async def enrich(engine: Engine, namespace: str, held: list[Held]) -> None:
+    survey = await _survey(engine, namespace, [job.subject for job in held])
+
+    async def work(tx: Transaction) -> None:
+        ids = [job.subject for job in await jobs.finish(tx, held) if job.subject in survey.gists]
+        before = await enrichment.turns_before(tx, ids)
+        around = [
+            other for note_id in ids for other in (*before[note_id][-1:], *survey.cosines.get(note_id, ()))
+        ]
+        current = await notes.get_many(tx, [*ids, *around])
+        topics = Topics()
+        for note_id in ids:
+            topics.of(current[note_id], survey.gists[note_id].keywords)
+        changes = await _describe(engine, tx, ids, before, current, survey)
+        current |= {change.after.id: change.after for change in changes}
+        if engine.link_notes:
+            linked_to = await _link(engine, tx, ids, current, topics, survey)
+            if engine.evolve_notes:
+                changes += await _evolve(tx, linked_to, current, topics)
+        await save_generated(tx, changes)
+        if engine.chat:
+            await jobs.enqueue(tx, Kind.DESCRIBE, ids)
+
+    await engine.database.write(namespace, work, create=False)
+
+
+async def _survey(engine: Engine, namespace: str, ids: list[str]) -> _Survey:
+    reader, space = engine.database.reader(namespace), engine.space
+    found = await notes.get_many(reader, ids)
+    gists = await asyncio.to_thread(lambda: {note.id: read_gist(note.content) for note in found.values()})
+    least_cosine = space.record.scale.cosine(NEAR)
+    cosines = (
+        await enrichment.near_notes(reader, space.record.slot, found, NEAR_NOTES, least_cosine)
+        if engine.link_notes
+        else {}
+    )
+    names = [name for gist in gists.values() for name in gist.names]
+    known = await entities.get_many(reader, map(name_key, names))
+    try:
+        vectors = await space.embed_names(name for name in names if name_key(name) not in known)
+    except ModelUnavailable:
+        vectors = {}  # such a name is only left out of suggestions
+    return _Survey(gists, cosines, vectors)
+
+
+async def _describe(
+    engine: Engine,
+    tx: Transaction,
+    ids: Sequence[str],
+    before: Mapping[str, list[str]],
+    current: Mapping[str, StoredNote],
+    survey: _Survey,
+) -> list[Change]:
+    gists = {note_id: survey.gists[note_id] for note_id in ids if current[note_id].generated.by is None}
+    known = await entities.get_many(
+        tx, (name_key(name) for gist in gists.values() for name in (*gist.names, *gist.maybe_names))
+    )
+    # A lower-case word is a name only if a user has said so.
+    supplied = {key for key, entity in known.items() if not entity.generated}
+    capitalised = known.keys() | {name_key(name) for gist in gists.values() for name in gist.names}
+    writer = StatementWriter(tx, engine.schema, known)
+    changes = []
+    for note_id, gist in gists.items():
+        note = current[note_id]
+        previous = current[before[note_id][-1]] if before[note_id] else None
+        keys = supplied | {
+            key for name in gist.maybe_names if not name.islower() and (key := name_key(name)) in capitalised
+        }
+        generated = describe_keyless(note, gist, previous, keys)
+        writer.enter(
+            note.id,
+            note.time,
+            Statement([NewEntity(name=m.name) for m in generated.entities], generated=True),
+        )
+        changes.append(regenerate(note, generated, "describe"))
+    await writer.save(survey.name_vectors)
+    return changes
+
+
+async def _link(
+    engine: Engine,
+    tx: Transaction,
+    ids: Sequence[str],
+    current: Mapping[str, StoredNote],
+    topics: Topics,
+    survey: _Survey,
+) -> set[str]:
+    """Returns the notes that gained a link from a later note."""
+    links = []
+    for note_id in ids:
+        near = neighbours(
+            current[note_id], survey.cosines.get(note_id, {}), current, engine.space.record.scale
+        )
+        links += link_keyless(current[note_id], near, topics, engine.schema)
+    await enrichment.replace_links(tx, ids, links)
+    return {link.newer_and_older[1] for link in links}
+
+
+async def _evolve(
+    tx: Transaction, ids: set[str], current: dict[str, StoredNote], topics: Topics
+) -> list[Change]:
+    # What a model wrote is left to a model.
+    linked = await enrichment.linked(
+        tx, [note_id for note_id in ids if current[note_id].generated.by == KEYLESS], LINKED_NOTES
+    )
+    current |= await notes.get_many(
+        tx, {other for others in linked.values() for other in others} - current.keys()
+    )
+    return [
+        regenerate(current[note_id], evolved, "evolve", others)
+        for note_id, others in linked.items()
+        if (evolved := evolve_keyless(current[note_id], [current[other] for other in others], topics))
+    ]

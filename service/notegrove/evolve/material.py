@@ -1,0 +1,40 @@
+"""What prompts are shown of a note, and what code accepts back from a model."""
+
+from collections.abc import Iterable
+
+from notegrove.core.records import StoredNote, distinct
+from notegrove.core.text import cut_to_tokens, is_mostly_chinese, one_line, terms
+
+NOTE_TOKENS, NEIGHBOUR_TOKENS = 500, 120
+LONGEST_LABEL, LONGEST_SENTENCE = 40, 300
+
+
+def shown(note: StoredNote, tokens: int = NEIGHBOUR_TOKENS) -> dict[str, str]:
+    """Only a note's own words, never generated attributes, so that lineage stays short."""
+    speaker = {"speaker": note.speaker} if note.speaker else {}
+    return {
+        "date": note.time.date().isoformat(),
+        **speaker,
+        "text": one_line(cut_to_tokens(note.content, tokens)),
+    }
+
+
+def language(note: StoredNote) -> str:
+    return "Chinese" if is_mostly_chinese(note.content[:1000]) else "the language of the note"
+
+
+def vocabulary(notes: Iterable[StoredNote]) -> set[str]:
+    return {term for note in notes for term in terms(f"{note.speaker or ''} {note.content[:4000]}")}
+
+
+def labels(proposed: Iterable[str], limit: int) -> list[str]:
+    cleaned = (one_line(label).strip("#.,;") for label in proposed)
+    return distinct(label for label in cleaned if len(label) <= LONGEST_LABEL and terms(label))[:limit]
+
+
+def grounded_sentence(proposed: str, about: StoredNote) -> str | None:
+    """The sentence, if it is in the note's language and shares words with it."""
+    sentence = one_line(proposed)
+    same_language = is_mostly_chinese(sentence) == is_mostly_chinese(about.content[:1000])
+    fits = same_language and len(sentence) <= LONGEST_SENTENCE and vocabulary([about]) & set(terms(sentence))
+    return sentence if fits else None

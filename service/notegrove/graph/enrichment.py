@@ -1,0 +1,125 @@
+"""Neighbours, generated links and lineage."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from notegrove.core.models.notes import Usage
+from notegrove.core.records import StoredNote
+from notegrove.core.times import HORIZON
+from notegrove.graph.database import Reader, Transaction, packed
+
+
+@dataclass(frozen=True)
+class NewLink:
+    note: StoredNote
+    """The note that it was made for."""
+    other: StoredNote
+    type: str
+    reason: str
+    strength: float
+    by: str
+    sources: Sequence[str] = ()
+    """Further notes that its reason was made from."""
+
+    @property
+    def newer_and_older(self) -> tuple[str, str]:
+        older, newer = sorted((self.note, self.other), key=lambda note: (note.time, note.sequence))
+        return newer.id, older.id
+
+
+async def turns_before(reader: Reader, ids: Iterable[str]) -> dict[str, list[str]]:
+    return {row["id"]: row["earlier"] for row in await reader.rows("enrichment.turns_before", ids=list(ids))}
+
+
+async def near_notes(
+    reader: Reader, slot: str, ids: Iterable[str], limit: int, least_cosine: float
+) -> dict[str, dict[str, float]]:
+    """For each note, the cosines by id of the current notes nearest to it."""
+    rows = await reader.rows(
+        "enrichment.near_notes",
+        slot=slot,
+        ids=list(ids),
+        limit=limit,
+        least_score=(1 + least_cosine) / 2,
+        horizon=HORIZON,
+    )
+    # A long note may be there several times, and its nearest part counts.
+    return {row["id"]: dict(sorted(row["near"], key=lambda near: near[1])) for row in rows}
+
+
+async def linked(reader: Reader, ids: Iterable[str], limit: int) -> dict[str, list[str]]:
+    """The strongest generated links of each note."""
+    return {
+        row["id"]: row["linked"] for row in await reader.rows("enrichment.links", ids=list(ids), limit=limit)
+    }
+
+
+async def replace_links(tx: Transaction, note_ids: Iterable[str], links: Iterable[NewLink]) -> None:
+    """Replaces the links that were made for these notes."""
+    await tx.rows("enrichment.unlink", ids=list(note_ids))
+    by_pair = {link.newer_and_older: link for link in links}
+    rows = [
+        {
+            "newer": newer,
+            "older": older,
+            "type": link.type.upper(),
+            "properties": {
+                "reason": link.reason,
+                "strength": round(link.strength, 3),
+                "made_for": link.note.id,
+                "by": link.by,
+                "sources": list(link.sources) or None,
+            },
+        }
+        for (newer, older), link in by_pair.items()
+    ]
+    await tx.write_all("enrichment.link", rows)
+    await record_lineage(tx, [(link.note.id, source) for link in by_pair.values() for source in link.sources])
+
+
+async def record_lineage(tx: Transaction, notes_and_sources: Iterable[tuple[str, str]]) -> None:
+    if pairs := sorted(set(notes_and_sources)):
+        await tx.rows("enrichment.record_lineage", pairs=pairs)
+
+
+async def drop_lineage(tx: Transaction, source_ids: list[str]) -> set[str]:
+    """Returns the notes whose current attributes or links were made from these."""
+    return {row["id"] for row in await tx.rows("enrichment.drop_lineage", ids=source_ids)}
+
+
+async def replace_attribute_vectors(
+    tx: Transaction, vectors: Mapping[str, NDArray[np.float32] | None]
+) -> None:
+    if vectors:
+        await tx.rows("enrichment.drop_attribute_vectors", ids=list(vectors))
+    rows = [
+        {"note_id": note_id, "properties": {"note_id": note_id}, "vector": packed(vector)}
+        for note_id, vector in vectors.items()
+        if vector is not None
+    ]
+    await tx.write_all("notes.add_passages", rows)
+
+
+async def parts_without_vectors(reader: Reader, slot: str, note_id: str, limit: int) -> list[tuple[int, int]]:
+    rows = await reader.rows("enrichment.parts_without_vectors", slot=slot, id=note_id, limit=limit)
+    return [(row["start"], row["end"]) for row in rows]
+
+
+async def set_part_vectors(
+    tx: Transaction, slot: str, note_id: str, by_start: Mapping[int, NDArray[np.float32]]
+) -> None:
+    vectors = {str(start): packed(vector) for start, vector in by_start.items()}
+    await tx.rows("enrichment.set_part_vectors", slot=slot, id=note_id, vectors=vectors)
+
+
+async def not_described_by(reader: Reader, model: str, after: str, limit: int) -> dict[str, int]:
+    """The length of each such note, by id."""
+    rows = await reader.rows("enrichment.not_described_by", model=model, after=after, limit=limit)
+    return {row["id"]: row["characters"] for row in rows}
+
+
+async def count_tokens(tx: Transaction, usage: Usage) -> None:
+    await tx.rows("enrichment.count_tokens", **dict(usage))

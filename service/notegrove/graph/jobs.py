@@ -1,0 +1,122 @@
+"""The durable queue. A job holds ids, never text."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from notegrove.core.ids import new_id
+from notegrove.core.models.jobs import Job
+from notegrove.graph.database import Database, Reader, Row, Transaction, native
+
+
+class Lane(StrEnum):
+    """Each lane has workers of its own, so that a slow model holds up nothing else."""
+
+    QUICK = "quick"
+    MODEL = "model"
+
+
+class Kind(StrEnum):
+    ENRICH = "enrich"
+    """All three steps, in their keyless form."""
+    EMBED = "embed"
+    """The remaining parts of a long note."""
+    DESCRIBE = "describe"
+    LINK = "link"
+    EVOLVE = "evolve"
+
+    @property
+    def lane(self) -> Lane:
+        return Lane.QUICK if self is Kind.ENRICH else Lane.MODEL
+
+
+@dataclass(frozen=True)
+class Held:
+    """A job that one worker holds, for as long as the lease is still on it."""
+
+    id: str
+    kind: str
+    subject: str
+    lease: str
+    attempts: int
+    postponed: int
+
+
+async def enqueue(
+    tx: Transaction, kind: Kind, subjects: Iterable[str], delay: timedelta = timedelta()
+) -> None:
+    """A subject has at most one job of a kind."""
+    rows = [
+        {
+            "id": f"{kind}:{subject}",
+            "kind": kind.value,
+            "subject": subject,
+            "lane": kind.lane.value,
+            "run_at": tx.now + delay + timedelta(microseconds=at),
+        }
+        for at, subject in enumerate(dict.fromkeys(subjects))
+    ]
+    await tx.write_all("jobs.enqueue", rows)
+
+
+async def next_namespace(database: Database, lane: Lane, after: str, now: datetime) -> str | None:
+    """Namespaces with due jobs take turns, in order of name."""
+    for start in dict.fromkeys((after, "")):
+        if rows := await database.rows("jobs.next_namespace", lane=lane.value, after=start, now=now):
+            return str(rows[0]["namespace"])
+    return None
+
+
+async def claim(tx: Transaction, lane: Lane, limit: int, lease: timedelta) -> list[Held]:
+    rows = await tx.rows("jobs.claim", lane=lane.value, limit=limit, lease=new_id(), expires=tx.now + lease)
+    return [Held(**row["job"]) for row in rows]
+
+
+async def finish(tx: Transaction, held: Sequence[Held]) -> list[Held]:
+    """Returns the jobs that were still this worker's. Only their results may be written."""
+    rows = await tx.rows("jobs.finish", rows=[{"id": job.id, "lease": job.lease} for job in held])
+    finished = {row["id"] for row in rows}
+    return [job for job in held if job.id in finished]
+
+
+async def extend(tx: Transaction, held: Sequence[Held], lease: timedelta) -> None:
+    await _change(tx, [(job, {"run_at": tx.now + lease}) for job in held])
+
+
+async def put_off(tx: Transaction, held: Sequence[Held], delay: timedelta, reason: str | None) -> None:
+    """For causes that are no fault of the job, so the attempt does not count."""
+    waiting = {"state": "pending", "lease": None, "run_at": tx.now + delay, "error": reason}
+    await _change(
+        tx, [(job, waiting | {"attempts": job.attempts - 1, "postponed": job.postponed + 1}) for job in held]
+    )
+
+
+async def fail(tx: Transaction, held: Sequence[Held], retry_in: timedelta | None, reason: str) -> None:
+    """With no `retry_in`, the job stays failed until someone retries it."""
+    state = (
+        {"state": "failed", "run_at": None}
+        if retry_in is None
+        else {"state": "pending", "run_at": tx.now + retry_in}
+    )
+    await _change(tx, [(job, {**state, "lease": None, "error": reason}) for job in held])
+
+
+async def _change(tx: Transaction, changes: list[tuple[Held, Row]]) -> None:
+    await tx.write_all(
+        "jobs.change_held", [{"id": j.id, "lease": j.lease, "changes": to} for j, to in changes]
+    )
+
+
+async def cancel(tx: Transaction, subjects: Iterable[str]) -> None:
+    await tx.rows("jobs.cancel", ids=[f"{kind}:{subject}" for subject in subjects for kind in Kind])
+
+
+async def page(reader: Reader, state: str | None, after: str, limit: int) -> list[Job]:
+    rows = await reader.rows("jobs.page", state=state, after=after, limit=limit)
+    return [Job(**row["job"] | {"run_at": native(row["job"]["run_at"])}) for row in rows]
+
+
+async def retry(tx: Transaction, ids: list[str] | None) -> int:
+    [row] = await tx.rows("jobs.retry", ids=ids)
+    return int(row["jobs"])

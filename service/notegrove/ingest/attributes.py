@@ -1,0 +1,64 @@
+"""Saves generated attributes together with their index entries, revisions and lineage."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from notegrove.core.errors import ModelRefused
+from notegrove.core.records import KEYLESS, Generated, StoredNote
+from notegrove.engine import VectorSpace
+from notegrove.graph import audit, enrichment, jobs, notes, revisions
+from notegrove.graph.database import Transaction
+from notegrove.graph.jobs import Kind
+from notegrove.graph.notes import IndexedNote
+from notegrove.graph.revisions import Change
+from notegrove.providers.embedder import Vector
+
+
+def regenerate(before: StoredNote, generated: Generated, cause: str, evidence: Sequence[str] = ()) -> Change:
+    """A note's first description rewrites nothing, so it makes no new version."""
+    version = before.version + (before.generated.by is not None)
+    return Change(
+        before,
+        before.model_copy(update={"generated": generated, "version": version}),
+        cause,
+        generated.by or KEYLESS,
+        evidence,
+    )
+
+
+async def save_generated(
+    tx: Transaction, changes: Sequence[Change], vectors: Mapping[str, Vector | None] | None = None
+) -> None:
+    """A note may change more than once, in order. `vectors` has the attribute vectors to set or drop."""
+    latest = {change.after.id: change.after for change in changes}
+    await revisions.add(tx, [change for change in changes if change.after.version > change.before.version])
+    await notes.update(tx, latest.values())
+    await enrichment.replace_attribute_vectors(tx, vectors or {})
+    await enrichment.record_lineage(
+        tx,
+        (
+            (change.after.id, source)
+            for change in changes
+            for source in change.after.generated.sources
+            if source not in change.before.generated.sources
+        ),
+    )
+    for cause, actor in dict.fromkeys((change.cause, change.actor) for change in changes):
+        ids = [change.after.id for change in changes if (change.cause, change.actor) == (cause, actor)]
+        await audit.record(tx, actor, [(f"note.{cause}d", ids)])
+
+
+async def attribute_vector(generated: Generated, space: VectorSpace) -> Vector | None:
+    """Keyless attributes only repeat the note's words, so they get no vector."""
+    if generated.by in (None, KEYLESS) or not generated.context:
+        return None
+    [result] = await space.embed([" ".join([generated.context, *generated.keywords, *generated.tags])])
+    return None if isinstance(result, ModelRefused) else result
+
+
+async def queue_follow_up(tx: Transaction, entries: Iterable[IndexedNote]) -> None:
+    """The work that waits for notes that were just written."""
+    written = list(entries)
+    await jobs.enqueue(tx, Kind.ENRICH, [entry.note.id for entry in written])
+    await jobs.enqueue(
+        tx, Kind.EMBED, [entry.note.id for entry in written if len(entry.vectors) < len(entry.parts)]
+    )

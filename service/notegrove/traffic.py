@@ -1,0 +1,53 @@
+"""How requests and background work in one process get along."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+
+# Searches count as going on for this long after the last one.
+BUSY_SECONDS = 0.3
+# While they do, background work rests this many times as long as it worked, so it never stops altogether.
+REST_PER_WORK = 2.0
+LONGEST_REST_SECONDS = 2.0
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self._last_search = -BUSY_SECONDS
+
+    def note_search(self) -> None:
+        self._last_search = time.monotonic()
+
+    @property
+    def busy(self) -> bool:
+        return time.monotonic() - self._last_search < BUSY_SECONDS
+
+    @asynccontextmanager
+    async def giving_way(self) -> AsyncIterator[None]:
+        started = time.monotonic()
+        yield
+        rest_until = time.monotonic() + min(
+            LONGEST_REST_SECONDS, REST_PER_WORK * (time.monotonic() - started)
+        )
+        while self.busy and (left := rest_until - time.monotonic()) > 0:
+            await asyncio.sleep(min(left, BUSY_SECONDS))
+
+
+class Doorbell:
+    """Wakes this process's workers after a write. Other processes' workers poll."""
+
+    def __init__(self) -> None:
+        self._listeners: set[asyncio.Event] = set()
+
+    def ring(self) -> None:
+        for listener in self._listeners:
+            listener.set()
+
+    @contextmanager
+    def listening(self) -> Iterator[asyncio.Event]:
+        self._listeners.add(rung := asyncio.Event())
+        try:
+            yield rung
+        finally:
+            self._listeners.remove(rung)
