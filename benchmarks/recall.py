@@ -1,6 +1,7 @@
 """Recall@10 and search latency: python -m benchmarks.recall --locomo FILE [--madial MEMORIES DIALOGUES]."""
 
 import argparse
+import os
 import time
 from collections import defaultdict
 from dataclasses import dataclass
@@ -55,6 +56,21 @@ def data_options(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--madial", type=Path, nargs=2, metavar=("MEMORIES", "DIALOGUES"))
     parser.add_argument("--url", help="measure this running service instead of a fresh one")
     return parser
+
+
+def llm_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.add_argument("--llm-url", help="an OpenAI-compatible base URL")
+    parser.add_argument("--llm-model")
+    return parser
+
+
+def llm_settings(options: argparse.Namespace) -> dict[str, str]:
+    key = os.environ.get("NOTEGROVE_LLM_API_KEY", "")
+    return (
+        {"llm_base_url": options.llm_url, "llm_model": options.llm_model, "llm_api_key": key}
+        if options.llm_url
+        else {}
+    )
 
 
 def data_sets(options: argparse.Namespace) -> dict[str, list[Conversation]]:

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from notegrove.config import Settings
+from notegrove.local.server import LocalNeo4j
 from tests.harness import environment, free_port
 
 
@@ -82,6 +84,19 @@ def running_service(url: str | None = None, **settings: object) -> Iterator[Api]
         finally:
             process.terminate()
             process.wait()
+
+
+@contextmanager
+def shared_neo4j() -> Iterator[dict[str, str]]:
+    """Settings for several services, one after the other, on one fresh Neo4j."""
+    with tempfile.TemporaryDirectory() as folder:
+        server = LocalNeo4j(Path(folder), Settings().cache_dir)
+        try:
+            login = server.launch()
+            server.wait_until_ready()
+            yield {"neo4j_uri": login.uri, "neo4j_password": login.password}
+        finally:
+            server.stop()
 
 
 def _is_ready(url: str) -> bool:

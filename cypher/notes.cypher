@@ -18,7 +18,7 @@ CALL db.create.setNodeVectorProperty(p, 'embedding_SLOT', row.vector)
 // name: get
 UNWIND $ids AS id
 MATCH (n:Note {namespace: $namespace, id: id})
-RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null} AS note
+RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null, card: null} AS note
 
 // name: with_keys
 UNWIND $keys AS key
@@ -82,7 +82,7 @@ WHERE $since <= n.time <= $until AND n.until > $current_at
   AND all(token IN $tag_tokens WHERE n.scope CONTAINS token)
   AND ($exclude_session IS NULL OR n.session <> $exclude_session)
 WITH n ORDER BY n.namespace DESC, n.time DESC, n.id DESC LIMIT $limit
-RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null} AS note
+RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null, card: null} AS note
 
 // name: in_session
 MATCH (n:Note {namespace: $namespace, session: $session}) WHERE n.position >= 0

@@ -1,14 +1,18 @@
 // Everything that one search needs, in one round trip and one row.
 
 // name: candidates
+// Times arrive as text, which the driver sends many times faster.
+LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
+  facts_at = datetime($facts_at)
+
 // 1. By meaning. Filters apply inside the index, before the top k. Only one of the three branches has rows.
-CALL () {
-  CALL () {
+CALL (since, until, current_at) {
+  CALL (since, until, current_at) {
     UNWIND $unfiltered AS probe
     MATCH (n:Note|Passage)
     SEARCH n IN (
       VECTOR INDEX note_vector_SLOT FOR $vector
-      WHERE n.namespace = $namespace AND n.until > $current_at LIMIT $k
+      WHERE n.namespace = $namespace AND n.until > current_at LIMIT $k
     ) SCORE AS score
     RETURN n, score
     UNION ALL
@@ -16,7 +20,7 @@ CALL () {
     MATCH (n:Note|Passage)
     SEARCH n IN (
       VECTOR INDEX note_vector_SLOT FOR $vector
-      WHERE n.namespace = $namespace AND n.until > $current_at AND n.time >= $since AND n.time <= $until
+      WHERE n.namespace = $namespace AND n.until > current_at AND n.time >= since AND n.time <= until
         AND n.layer IN $layers AND n.type >= probe.type[0] AND n.type < probe.type[1]
         AND n.speaker >= probe.speaker[0] AND n.speaker < probe.speaker[1]
         AND n.session >= probe.session[0] AND n.session < probe.session[1]
@@ -27,7 +31,7 @@ CALL () {
     // A vector index cannot filter on a list, so tagged notes are compared one by one.
     UNWIND $tagged AS scope
     CALL db.index.fulltext.queryNodes('note_text', scope) YIELD node AS n
-    WITH n WHERE n.until > $current_at AND $since <= n.time <= $until AND n.embedding_SLOT IS NOT NULL
+    WITH n WHERE n.until > current_at AND since <= n.time <= until AND n.embedding_SLOT IS NOT NULL
     RETURN n, vector.similarity.cosine(n.embedding_SLOT, $vector) AS score
   }
   WITH n ORDER BY score DESC LIMIT $k
@@ -35,10 +39,10 @@ CALL () {
 }
 
 // 2. By words.
-CALL () {
+CALL (since, until, current_at) {
   UNWIND $text AS text
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
-  WITH n WHERE n.until > $current_at AND $since <= n.time <= $until LIMIT $k
+  WITH n WHERE n.until > current_at AND (NOT $timed OR since <= n.time <= until) LIMIT $k
   RETURN collect(n) AS by_words
 }
 
@@ -67,23 +71,26 @@ CALL (by_meaning, by_words) {
   RETURN collect(n) AS linked, collect([n.id, edge, seed.id, entity]) AS edges
 }
 
-// 4. Each candidate once, with its exact similarity.
+// 4. Each candidate once, with its exact similarity. Reading properties is most of this query's cost, so
+// `card` holds all that only the service's own code changes.
 LET passages = [unit IN by_meaning + by_words WHERE unit:Passage]
-CALL (by_meaning, by_words, nearby, linked, passages) {
+CALL (by_meaning, by_words, nearby, linked, passages, until, facts_at) {
   UNWIND by_meaning + by_words + nearby + linked + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]] AS n
-  WITH DISTINCT n WHERE n:Note AND n.namespace = $namespace
-  RETURN collect(n{
-    .*, embedding_a: null, embedding_b: null, signatures: null, scope: null,
-    time: toString(n.time), until: toString(n.until), recorded_at: toString(n.recorded_at),
-    last_hit_at: toString(n.last_hit_at), repeated_at: toString(n.repeated_at),
-    claims: [(n)-[:STATES]->(c)-[:OBJECT]->(o) WHERE c.time <= $until | [c.type + o.id, c.ended_at <= $facts_at]],
-    similarity: vector.similarity.cosine(n.embedding_SLOT, $vector)
-  }) AS notes
+  WITH DISTINCT n WHERE n:Note
+  WITH n, n.card AS card, n.last_hit_at AS hit_at, n.superseded_by AS successor
+  RETURN collect([
+    card, n.content, vector.similarity.cosine(n.embedding_SLOT, $vector),
+    CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
+    CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
+    CASE WHEN card CONTAINS '"relations":' THEN COLLECT {
+      MATCH (n)-[:STATES]->(c)-[:OBJECT]->(o) WHERE c.time <= until RETURN [c.type + o.id, c.ended_at <= facts_at]
+    } END
+  ]) AS notes
 }
 RETURN notes, edges,
   [p IN passages | p{
     .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
   }] AS passages,
-  [unit IN by_meaning | coalesce(unit.note_id, unit.id)] AS by_meaning,
-  [unit IN by_words | coalesce(unit.note_id, unit.id)] AS by_words,
+  [unit IN by_meaning WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_meaning,
+  [unit IN by_words WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_words,
   COLLECT { MATCH (s:Store {name: 'notegrove'}) RETURN s.slot }[0] AS slot

@@ -9,6 +9,7 @@ import numpy as np
 
 from notegrove.config import Settings
 from notegrove.core.errors import ModelRefused, ModelUnavailable, StartupError
+from notegrove.core.habits import Habits
 from notegrove.core.scale import PROBES, measure_scale
 from notegrove.core.times import Clock, system_clock
 from notegrove.engine import Engine, VectorSpace
@@ -23,6 +24,7 @@ from notegrove.local.login import Login, read_login
 from notegrove.local.server import LocalNeo4j
 from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import DEFAULT_EMBEDDER, Embedder, required
+from notegrove.providers.reranker import DEFAULT_RERANKER, Reranker
 from notegrove.worker import Handler, Worker
 
 MOST_DIMENSIONS = 4096
@@ -78,19 +80,39 @@ async def open_engine(
             clock,
         )
         stack.push_async_callback(database.close)
-        # Our own Neo4j takes a while, so the model loads meanwhile. Another's is checked first, to fail fast.
-        embedder = None
-        if starting:
-            embedder = await asyncio.to_thread(make_embedder, settings)
-            await asyncio.to_thread(starting.wait_until_ready)
-        await store.migrate(database)
-        embedder = embedder or await asyncio.to_thread(make_embedder, settings)
+        # Our own Neo4j takes a while, so the models load meanwhile. Another's is checked first, to fail fast.
+        if not starting:
+            await store.migrate(database)
+        embedder = await asyncio.to_thread(make_embedder, settings)
+        reranker = await asyncio.to_thread(make_reranker, settings)
+        chat = make_chat(settings)
         stack.push_async_callback(embedder.close)
-        space = await _vector_space(database, embedder, settings)
-        if chat := make_chat(settings):
-            stack.push_async_callback(chat.close)
+        for model in (reranker, chat):
+            if model:
+                stack.push_async_callback(model.close)
+        if starting:
+            await asyncio.to_thread(starting.wait_until_ready)
+            await store.migrate(database)
         yield Engine(
-            database, schema, space, settings.decay, clock, chat, settings.link_notes, settings.evolve_notes
+            database,
+            schema,
+            await _vector_space(database, embedder, settings),
+            settings.decay,
+            clock,
+            chat=chat,
+            reranker=reranker,
+            rerank_seconds=settings.reranker_deadline_seconds,
+            link_notes=settings.link_notes,
+            evolve_notes=settings.evolve_notes,
+            habits=Habits(
+                settings.session_idle_minutes,
+                settings.auto_sync,
+                tuple(settings.sync_folders),
+                settings.auto_reflect,
+                settings.auto_reflect_interval_minutes,
+                settings.rules_dir or settings.data_dir / "rules",
+                settings.read_fusion,
+            ),
         )
 
 
@@ -121,6 +143,29 @@ def make_chat(settings: Settings) -> Chat | None:
             attempts=2,
         )
     )
+
+
+def make_reranker(settings: Settings) -> Reranker | None:
+    model = settings.reranker_model or DEFAULT_RERANKER
+    if settings.reranker_base_url:
+        from notegrove.providers.endpoint import Endpoint
+        from notegrove.providers.hosted_reranker import HostedReranker
+
+        return HostedReranker(
+            Endpoint(
+                "RERANKER",
+                settings.reranker_base_url,
+                model,
+                settings.reranker_api_key,
+                settings.reranker_deadline_seconds,
+                attempts=2,
+            )
+        )
+    if model.lower() == "none" or not find_spec("onnxruntime"):
+        return None
+    from notegrove.providers.local_reranker import LocalReranker
+
+    return LocalReranker(model, settings.cache_dir)
 
 
 def make_embedder(settings: Settings) -> Embedder:

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 
 from notegrove.core.decay import Decay
 from notegrove.core.errors import InvalidRequest, StartupError
+from notegrove.core.habits import ReadFusion
 from notegrove.core.models.base import describe_problems
 from notegrove.formats.decoding import read_text
 
@@ -56,6 +57,11 @@ class Settings(BaseSettings):
     embedding_timeout_seconds: float = Field(20, gt=0)
     embedding_attempts: int = Field(4, ge=1)
 
+    reranker_model: str | None = None
+    reranker_base_url: Url | None = None
+    reranker_api_key: Secret = None
+    reranker_deadline_seconds: float = Field(5, gt=0)
+
     llm_model: str | None = None
     llm_base_url: Url | None = None
     llm_api_key: Secret = None
@@ -67,13 +73,21 @@ class Settings(BaseSettings):
     link_notes: bool = True
     evolve_notes: bool = True
 
+    session_idle_minutes: float = Field(30, gt=0)
+    auto_sync: bool = True
+    sync_folders: list[UserPath] = Field(default_factory=list)
+    auto_reflect: bool = False
+    auto_reflect_interval_minutes: float = Field(30, gt=0)
+    rules_dir: UserPath | None = None
+    read_fusion: ReadFusion = ReadFusion()
+
     decay: Decay = Decay()
 
     @model_validator(mode="after")
     def _endpoints_name_a_model(self) -> Self:
         if self.llm_model and not self.llm_base_url:
             raise ValueError("NOTEGROVE_LLM_MODEL needs NOTEGROVE_LLM_BASE_URL too")
-        for kind in ("embedding", "llm"):
+        for kind in ("embedding", "reranker", "llm"):
             if getattr(self, f"{kind}_base_url") and not getattr(self, f"{kind}_model"):
                 raise ValueError(
                     f"NOTEGROVE_{kind.upper()}_BASE_URL needs NOTEGROVE_{kind.upper()}_MODEL too"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from notegrove.core.decay import Decay
 from notegrove.core.errors import ModelRefused, ModelUnavailable, NotConfigured, NotFound
+from notegrove.core.habits import Habits
 from notegrove.core.models.notes import Usage
 from notegrove.core.schema import Schema
 from notegrove.core.text import name_key
@@ -16,6 +17,7 @@ from notegrove.graph.database import Database
 from notegrove.graph.store import EmbedderRecord
 from notegrove.providers.chat import Chat, Form, Prompt
 from notegrove.providers.embedder import Embedder, Vector, required
+from notegrove.providers.reranker import Reranker
 from notegrove.traffic import Doorbell, Traffic
 
 NO_LLM = (
@@ -60,8 +62,11 @@ class Engine:
     decay: Decay
     clock: Clock
     chat: Chat | None = None
+    reranker: Reranker | None = None
+    rerank_seconds: float = 5
     link_notes: bool = True
     evolve_notes: bool = True
+    habits: Habits = field(default_factory=Habits)
     traffic: Traffic = field(default_factory=Traffic)
     doorbell: Doorbell = field(default_factory=Doorbell)
     unsaved_hits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))

@@ -1,13 +1,16 @@
 """The life of a process: take the port, start the engine, listen or work, and stop in order."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
 import sys
+from collections.abc import Coroutine
 from contextlib import closing, nullcontext, suppress
 
 import uvicorn
+from uvicorn.loops.auto import auto_loop_factory
 
 from notegrove.api.http import create_app
 from notegrove.app import make_worker, open_engine, own_neo4j, running_neo4j
@@ -39,7 +42,7 @@ def serve(settings: Settings, demo: bool = False) -> None:
         own_neo4j(settings) as (settings, neo4j),
         closing(_bind(settings)) as listener,
     ):
-        asyncio.run(_run(settings, neo4j, listener, demo))
+        _run_loop(_run(settings, neo4j, listener, demo))
 
 
 def work(settings: Settings) -> None:
@@ -52,7 +55,7 @@ def work(settings: Settings) -> None:
 
     _prepare_process()
     with suppress(KeyboardInterrupt):
-        asyncio.run(run(running_neo4j(settings)))
+        _run_loop(run(running_neo4j(settings)))
 
 
 def _prepare_process() -> None:
@@ -63,6 +66,14 @@ def _prepare_process() -> None:
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
             signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # A thread that analyses an import would otherwise keep a search waiting 5 ms at each of its steps.
+    sys.setswitchinterval(0.0005)
+
+
+def _run_loop(main: Coroutine[None, None, None]) -> None:
+    # uvloop, where it exists.
+    with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+        runner.run(main)
 
 
 def _bind(settings: Settings) -> socket.socket:
@@ -101,6 +112,8 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             timeout_keep_alive=75,
         )
+        # What is loaded by now stays, so the collector need not look at it again.
+        gc.freeze()
         listener.listen(config.backlog)
         log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])
         if demo:

@@ -76,7 +76,7 @@ class Candidate:
 
     @property
     def last_said(self) -> datetime:
-        return max(self.time, self.repeated_at or self.time)
+        return max(self.time, self.repeated_at) if self.repeated_at else self.time
 
 
 @dataclass(slots=True)
@@ -102,7 +102,7 @@ def rank(
     speakers = named_speakers({candidate.speaker for candidate in candidates}, reading.text)
     columns, coverage = _relevance(candidates, reading, speakers)
     columns |= _fit_to_query(candidates, reading, speakers) | _substance(candidates)
-    columns["freshness"] = np.array([_freshness(candidate, decay, now) for candidate in candidates])
+    columns["freshness"] = _freshness(candidates, decay, now)
     table = np.column_stack([columns[name] * weight for name, weight in WEIGHTS.items()])
     scores = table.sum(axis=1)
     best: dict[str, Scored] = {}
@@ -161,10 +161,12 @@ def _relevance(
 
     def neighbour(values: Column, offset: int) -> Column:
         padded = np.concatenate([values, np.zeros_like(values[:1])])
-        return padded[rows_at[offset]]
+        return np.take(padded, rows_at[offset], axis=0)
 
     rows_at = {
-        offset: [turn_at.get((c.session, c.position + offset), -1) if c.position else -1 for c in candidates]
+        offset: np.array(
+            [turn_at.get((c.session, c.position + offset), -1) if c.position else -1 for c in candidates]
+        )
         for offset in NEARBY_TERM_SHARE
     }
     question = _trait(candidates, "question")
@@ -183,6 +185,8 @@ def _relevance(
         "link": closeness
         * [
             max((strength[note_at[at]] for at in c.linked_from if at in note_at), default=0.0)
+            if c.linked_from
+            else 0.0
             for c in candidates
         ],
     }
@@ -192,15 +196,16 @@ def _relevance(
 def _term_matches(candidates: Sequence[Candidate], wanted: list[str]) -> Column:
     """BM25's saturated term frequency: a row for each candidate, and a column for each term."""
     column_of = {term: column for column, term in enumerate(wanted)}
+    asked = set(wanted)
     counts = np.zeros((len(candidates), len(wanted)))
     lengths = np.empty(len(candidates))
     for row, candidate in enumerate(candidates):
         own, _, generated = candidate.terms.partition(GENERATED_MARK)
         held = own.split()
         lengths[row] = len(held)
-        for term in column_of.keys() & held:
+        for term in asked.intersection(held):
             counts[row, column_of[term]] = held.count(term)
-        for term in column_of.keys() & generated.split():
+        for term in asked.intersection(generated.split()) if generated else ():
             counts[row, column_of[term]] = GENERATED_TERM_SHARE
     damping = 1.2 * (0.7 + 0.3 * lengths / (lengths.mean() or 1.0))
     return 2.2 * counts / (counts + damping[:, None])
@@ -263,9 +268,18 @@ def _trait(candidates: Sequence[Candidate], trait: str) -> Column:
     return np.array([trait in candidate.traits for candidate in candidates], float)
 
 
-def _freshness(candidate: Candidate, decay: Decay, now: datetime) -> float:
-    age = 0.0 if candidate.pinned else (now - candidate.last_said).total_seconds() / SECONDS_PER_DAY
-    idle = (
-        (now - candidate.last_hit_at).total_seconds() / SECONDS_PER_DAY if candidate.last_hit_at else math.inf
+def _freshness(candidates: Sequence[Candidate], decay: Decay, now: datetime) -> Column:
+    def days_since(moment: datetime) -> float:
+        return (now - moment).total_seconds() / SECONDS_PER_DAY
+
+    return np.array(
+        [
+            decay.factor(
+                c.type,
+                0.0 if c.pinned else days_since(c.last_said),
+                c.hits,
+                days_since(c.last_hit_at) if c.last_hit_at else math.inf,
+            )
+            for c in candidates
+        ]
     )
-    return decay.factor(candidate.type, age, candidate.hits, idle)

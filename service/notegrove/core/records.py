@@ -72,15 +72,14 @@ class StoredNote(BaseModel):
 
     def public_fields(self) -> dict[str, Any]:
         """The fields of a `Note`, with supplied attributes ahead of generated ones."""
-        entities: dict[str, Mention] = {}
-        for mention in self.entities + self.generated.entities:
-            entities.setdefault(name_key(mention.name), mention)
+        supplied = {name_key(mention.name) for mention in self.entities}
+        further = [m for m in self.generated.entities if not supplied or name_key(m.name) not in supplied]
         return {
-            **dict(self),
+            **vars(self),
             "keywords": distinct(self.keywords + self.generated.keywords),
             "tags": self.all_tags,
             "context": self.context or self.generated.context,
-            "entities": list(entities.values()),
+            "entities": self.entities + further,
         }
 
 

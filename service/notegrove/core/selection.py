@@ -38,6 +38,10 @@ class Selection:
         return (self.since, self.until) != (BEGINNING, HORIZON)
 
     @property
+    def is_filtered(self) -> bool:
+        return bool(self.is_timed or self.facets or self.filters.tags or self.filters.exclude_session)
+
+    @property
     def facets(self) -> dict[str, list[str]]:
         """The filters, by field, of which a note must have one value."""
         names = ("layer", "type", "speaker", "session")

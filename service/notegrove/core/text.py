@@ -26,6 +26,8 @@ MOST_NAME_PIECES = 150
 
 def fold(text: str) -> str:
     """The text with case, width and invisible characters taken out of account."""
+    if text.isascii():
+        return text.lower()
     return unicodedata.normalize("NFKC", text).translate(_INVISIBLE).casefold().replace("’", "'")
 
 

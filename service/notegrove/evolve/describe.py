@@ -115,9 +115,8 @@ def accept_description(
     proposed: Description, note: StoredNote, before: Sequence[StoredNote], model: str
 ) -> tuple[Generated, Statement] | None:
     """Keeps what the note's words bear out. None if that is nothing."""
-    known = material.vocabulary([note, *before])
     keywords = [
-        word for word in material.labels(proposed.keywords, MOST_KEYWORDS) if known & set(terms(word))
+        word for word in material.labels(proposed.keywords, MOST_KEYWORDS) if material.is_grounded(word, note)
     ]
     context = material.grounded_sentence(proposed.context, note)
     if not keywords and not context:

@@ -23,8 +23,9 @@ def language(note: StoredNote) -> str:
     return "Chinese" if is_mostly_chinese(note.content[:1000]) else "the language of the note"
 
 
-def vocabulary(notes: Iterable[StoredNote]) -> set[str]:
-    return {term for note in notes for term in terms(f"{note.speaker or ''} {note.content[:4000]}")}
+def is_grounded(text: str, note: StoredNote) -> bool:
+    """Small models drift to the other notes in a prompt. Then they share no word with this one."""
+    return not set(terms(note.content[:4000])).isdisjoint(terms(text))
 
 
 def labels(proposed: Iterable[str], limit: int) -> list[str]:
@@ -36,5 +37,5 @@ def grounded_sentence(proposed: str, about: StoredNote) -> str | None:
     """The sentence, if it is in the note's language and shares words with it."""
     sentence = one_line(proposed)
     same_language = is_mostly_chinese(sentence) == is_mostly_chinese(about.content[:1000])
-    fits = same_language and len(sentence) <= LONGEST_SENTENCE and vocabulary([about]) & set(terms(sentence))
+    fits = same_language and len(sentence) <= LONGEST_SENTENCE and is_grounded(sentence, about)
     return sentence if fits else None

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, overload
 from weakref import WeakValueDictionary
 
 import neo4j
@@ -196,6 +196,10 @@ def packed(vector: NDArray[np.float32] | None) -> Vector | None:
     return None if vector is None else Vector(vector)
 
 
+@overload
+def in_utc(moment: datetime) -> datetime: ...
+@overload
+def in_utc(moment: None) -> None: ...
 def in_utc(moment: datetime | None) -> datetime | None:
     """Neo4j takes equal instants with different offsets to be unequal."""
     return moment and moment.astimezone(UTC)

@@ -20,7 +20,7 @@ from notegrove.core.times import FOREVER
 from notegrove.graph import lucene
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
 from notegrove.graph.facts import Touched, touch_stated_by
-from notegrove.graph.properties import from_properties, to_properties
+from notegrove.graph.properties import from_properties, to_card, to_properties
 
 
 @dataclass
@@ -45,14 +45,13 @@ def _row(namespace: str, entry: IndexedNote) -> Row:
 
 
 def _indexed(namespace: str, note: StoredNote, first: Part) -> Row:
-    return to_properties(note) | {
-        "namespace": namespace,
+    properties = to_properties(note) | {"namespace": namespace, "terms": first.terms}
+    part = {"traits": first.traits, "first_part_end": first.end if first.end < len(note.content) else None}
+    return properties | {
         # Neo4j Browser takes this as the caption.
         "title": one_line(note.content[:60]),
         "scope": scope(namespace, note),
-        "terms": first.terms,
-        "traits": first.traits,
-        "first_part_end": first.end if first.end < len(note.content) else None,
+        "card": to_card(properties | part),
     }
 
 

@@ -14,12 +14,14 @@ _TIMES = ("time", "until", "recorded_at", "last_hit_at", "repeated_at")
 _FILTERED = ("speaker", "session", "type")
 # Neo4j has no property type for maps.
 _AS_JSON = ("entities", "relations", "metadata", "generated_entities")
+# Content is large, and queries change the others. They change `hits` too, but only with `last_hit_at`.
+_NOT_ON_CARD = ("content", "last_hit_at", "superseded_by", "until")
 _GENERATED = {f"generated_{name}": name for name in Generated.model_fields}
 
 
 def to_properties(note: StoredNote) -> Row:
     """Whatever is empty is null, which takes no room and removes an earlier value."""
-    fields: Row = {**dict(note), **{key: getattr(note.generated, name) for key, name in _GENERATED.items()}}
+    fields: Row = {**vars(note), **{key: getattr(note.generated, name) for key, name in _GENERATED.items()}}
     del fields["generated"]
     properties = {key: None if value in ([], {}) else value for key, value in fields.items()}
     properties |= {key: in_utc(fields[key]) for key in _TIMES}
@@ -28,6 +30,13 @@ def to_properties(note: StoredNote) -> Row:
     properties["utc_offset"] = int((note.time.utcoffset() or timedelta()).total_seconds()) or None
     properties["pinned"] = note.pinned or None
     return properties
+
+
+def to_card(properties: Row) -> str:
+    """The properties that a search needs, as one, because Neo4j pays for each that it reads."""
+    return to_json(
+        {key: value for key, value in properties.items() if value is not None and key not in _NOT_ON_CARD}
+    ).decode()
 
 
 def from_properties(properties: Row) -> StoredNote:

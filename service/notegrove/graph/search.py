@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import from_json
 
-from notegrove.core.models.search import Via
 from notegrove.core.ranking import Candidate
 from notegrove.core.records import StoredNote
 from notegrove.core.scale import Scale
@@ -33,7 +32,8 @@ class Found:
     """By note id: whether it passes the filters. A neighbour that does not can still lend context."""
     by_meaning: list[str]
     by_words: list[str]
-    edges: dict[str, Via]
+    edges: dict[str, tuple[str, str, str | None]]
+    """By note id: the type of the edge that led to it, the note at the other end, and the entity between."""
     slot: str
     _notes: dict[str, Row]
 
@@ -49,15 +49,16 @@ async def candidates(
     terms: Sequence[str],
     selection: Selection,
     wanted: int,
+    explain: bool,
 ) -> Found:
-    k = max(LEAST_PER_INDEX, wanted + 10)
+    k = max(LEAST_PER_INDEX, wanted)
     scope = lucene.within(reader.namespace, selection)
     branches: Row = {"unfiltered": [], "probes": [], "tagged": []}
     if vector is None:
         pass
     elif selection.filters.tags:
         branches["tagged"] = [scope]
-    elif selection.facets or selection.filters.exclude_session or selection.is_timed:
+    elif selection.is_filtered:
         branches["probes"] = _probes(selection)
     else:
         branches["unfiltered"] = [True]
@@ -67,10 +68,12 @@ async def candidates(
         vector=packed(vector),
         text=[f"{scope} +{lucene.any_of('terms', terms)}"] if terms else [],
         layers=selection.filters.layer or ["message", "event", "rule"],
-        since=in_utc(selection.since),
-        until=in_utc(selection.until),
-        current_at=in_utc(selection.current_at),
-        facts_at=in_utc(selection.facts_at),
+        since=in_utc(selection.since).isoformat(),
+        until=in_utc(selection.until).isoformat(),
+        current_at=in_utc(selection.current_at).isoformat(),
+        facts_at=in_utc(selection.facts_at).isoformat(),
+        timed=selection.is_timed,
+        explain=explain,
         k=k,
         # Full text cannot filter by time, so it then has to hand over all its matches, best first.
         scan=2**30 if selection.is_timed else 4 * k,
@@ -80,7 +83,7 @@ async def candidates(
         hub=HUB_MENTIONS,
         **branches,
     )
-    return _found(row, scale, selection)
+    return _found(row, reader.namespace, scale, selection)
 
 
 def _probes(selection: Selection) -> list[Row]:
@@ -98,37 +101,51 @@ def _probes(selection: Selection) -> list[Row]:
     return [dict(zip(("type", "speaker", "session"), bounds, strict=True)) for bounds in combinations]
 
 
-def _found(row: Row, scale: Scale, selection: Selection) -> Found:
-    notes = {note["id"]: note for note in row["notes"]}
+def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Found:
+    notes: dict[str, Row] = {}
     whole: dict[str, Candidate] = {}
-    for note in notes.values():
-        time = local_time(note)
+    for card, content, score, hits, successor, claims in row["notes"]:
+        note = from_json(card)
+        note["content"] = content
+        if hits:
+            note["hits"], note["last_hit_at"] = hits
+        if successor:
+            note["superseded_by"], note["until"] = successor
+        candidate = _candidate(note, _similarity(score, scale), claims, selection)
         # What `as_of` hides must not even lend context.
-        if time <= selection.until:
-            whole[note["id"]] = _candidate(note, time, scale, selection)
+        if note["namespace"] == namespace and candidate.time <= selection.until:
+            notes[candidate.note_id], whole[candidate.note_id] = note, candidate
     edges = {}
     for note_id, edge, origin, entity in row["edges"]:
         if note_id in whole:
             whole[note_id].linked_from.append(origin)
-            edges[note_id] = Via(edge=edge, note_id=origin, entity=entity)
+            edges[note_id] = edge, origin, entity
     passages = {(passage["note_id"], passage["start"]): passage for passage in row["passages"]}
     parts = [
         _part(whole[note_id], notes[note_id], passage, scale)
         for (note_id, _), passage in passages.items()
         if note_id in whole
     ]
-    facets = selection.facets.items()
-    tags = set(map(fold, selection.filters.tags))
     eligible = {
-        note_id: candidate.time >= selection.since
-        and native((note := notes[note_id])["until"]) > selection.current_at
-        and note["session"] != selection.filters.exclude_session
-        and all(note[name] in values for name, values in facets)
-        and (not tags or tags <= set(map(fold, note.get("tags", []) + note.get("generated_tags", []))))
-        for note_id, candidate in whole.items()
+        note_id: "until" not in note or native(note["until"]) > selection.current_at
+        for note_id, note in notes.items()
     }
+    if selection.is_filtered:
+        eligible = {
+            note_id: current and _passes(notes[note_id], selection) for note_id, current in eligible.items()
+        }
     return Found(
         [*whole.values(), *parts], eligible, row["by_meaning"], row["by_words"], edges, row["slot"], notes
+    )
+
+
+def _passes(note: Row, selection: Selection) -> bool:
+    tags = set(map(fold, note.get("tags", []) + note.get("generated_tags", [])))
+    return (
+        native(note["time"]) >= selection.since
+        and note["session"] != selection.filters.exclude_session
+        and all(note[name] in values for name, values in selection.facets.items())
+        and tags.issuperset(map(fold, selection.filters.tags))
     )
 
 
@@ -137,29 +154,33 @@ def _similarity(score: float | None, scale: Scale) -> float:
     return 0.0 if score is None else scale.of(2 * score - 1)
 
 
-def _candidate(note: Row, time: datetime, scale: Scale, selection: Selection) -> Candidate:
-    end = note.get("first_part_end")
-    facts = {fact for fact, _ in note["claims"]}
-    repeated_at = native(note["repeated_at"])
-    return Candidate(
+def _candidate(
+    note: Row, similarity: float, claims: list[tuple[str, bool]] | None, selection: Selection
+) -> Candidate:
+    candidate = Candidate(
         note["id"],
-        _similarity(note["similarity"], scale),
+        similarity,
         note["terms"],
         note["traits"],
-        note["content"][:end],
-        time,
+        note["content"],
+        local_time(note),
         note["speaker"],
         note["session"],
         note["position"],
         note["type"],
-        note.get("pinned", False),
+        "pinned" in note,
         note["hits"],
-        native(note["last_hit_at"]),
-        (0, end) if end else None,
-        repeated_at if repeated_at and repeated_at <= selection.until else None,
-        len(facts),
-        len(facts - {fact for fact, ended in note["claims"] if not ended}),
     )
+    if "last_hit_at" in note:
+        candidate.last_hit_at = native(note["last_hit_at"])
+    if end := note.get("first_part_end"):
+        candidate.content, candidate.span = candidate.content[:end], (0, end)
+    if "repeated_at" in note and (repeated_at := native(note["repeated_at"])) <= selection.until:
+        candidate.repeated_at = repeated_at
+    if claims:
+        candidate.facts = len({fact for fact, _ in claims})
+        candidate.ended_facts = candidate.facts - len({fact for fact, ended in claims if not ended})
+    return candidate
 
 
 def _part(whole: Candidate, note: Row, passage: Row, scale: Scale) -> Candidate:

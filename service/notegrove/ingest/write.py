@@ -1,6 +1,8 @@
 """The write path: prepare outside the lock, then commit some hundred notes at a time under it."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import aclosing
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -8,9 +10,12 @@ from notegrove.core.errors import ModelUnavailable, Unavailable
 from notegrove.core.models.notes import NewNote, Problem, WriteResult
 from notegrove.engine import Engine
 from notegrove.ingest.commit import commit
-from notegrove.ingest.drafts import prepare
+from notegrove.ingest.drafts import Batch, prepare
+from notegrove.traffic import Traffic
 
 NOTES_PER_COMMIT = 100
+# Packing a batch for Neo4j holds up the event loop, and with it every search.
+NOTES_WHILE_SEARCHING = 25
 CHARACTERS_PER_COMMIT = 500_000
 
 
@@ -20,10 +25,10 @@ async def write_notes(
     """A result for each note, in order. If an outage cuts the request short, the rest is refused."""
     results: list[WriteResult] = []
     try:
-        for group in _groups(sent, engine.clock()):
-            batch = await prepare(namespace, group, engine.schema, engine.space)
-            results += await engine.database.write(namespace, partial(commit, engine, batch, actor))
-            engine.doorbell.ring()
+        async with aclosing(_prepared(engine, namespace, sent)) as batches:
+            async for batch in batches:
+                results += await engine.database.write(namespace, partial(commit, engine, batch, actor))
+                engine.doorbell.ring()
     except (Unavailable, ModelUnavailable) as outage:
         if not results:
             raise
@@ -32,14 +37,39 @@ async def write_notes(
     return results
 
 
-def _groups(sent: Sequence[NewNote], now: datetime) -> Iterator[list[tuple[NewNote, datetime]]]:
+async def _prepared(engine: Engine, namespace: str, sent: Sequence[NewNote]) -> AsyncGenerator[Batch]:
+    """The next group is embedded while the caller commits this one, unless searches need that core."""
+    groups = _groups(sent, engine.clock(), engine.traffic)
+
+    def start() -> asyncio.Task[Batch] | None:
+        group = next(groups, None)
+        return asyncio.create_task(prepare(namespace, group, engine.schema, engine.space)) if group else None
+
+    upcoming = start()
+    try:
+        while upcoming:
+            batch = await upcoming
+            upcoming = None if engine.traffic.busy else start()
+            yield batch
+            upcoming = upcoming or start()
+    finally:
+        if upcoming:
+            upcoming.cancel()
+
+
+def _groups(
+    sent: Sequence[NewNote], now: datetime, traffic: Traffic
+) -> Iterator[list[tuple[NewNote, datetime]]]:
     group: list[tuple[NewNote, datetime]] = []
     characters = 0
     for position, note in enumerate(sent):
         # Notes that state no time still happen in the order sent.
         group.append((note, now + timedelta(microseconds=position)))
         characters += len(note.content)
-        if len(group) == NOTES_PER_COMMIT or characters >= CHARACTERS_PER_COMMIT:
+        if (
+            len(group) >= (NOTES_WHILE_SEARCHING if traffic.busy else NOTES_PER_COMMIT)
+            or characters >= CHARACTERS_PER_COMMIT
+        ):
             yield group
             group, characters = [], 0
     if group:

@@ -1,17 +1,13 @@
 """A sentence-transformers model, run in this process."""
 
 import asyncio
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from notegrove.core.errors import ModelRefused
 from notegrove.providers.embedder import Vector, required, unit_vector
-from notegrove.providers.onnx_model import OnnxModel, batches_by_length, converted
-
-# The other half of the cores is Neo4j's.
-THREADS = max(1, min(4, (os.cpu_count() or 2) // 2))
+from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted
 
 
 class LocalEmbedder:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import os
 import re
 import shutil
 import subprocess
@@ -23,6 +24,8 @@ log = logging.getLogger(__name__)
 
 Kind = Literal["embedder", "reranker"]
 BATCH = 8
+# The other half of the cores is Neo4j's.
+THREADS = max(1, min(4, (os.cpu_count() or 2) // 2))
 # Part of the cache folder's name: raise it when a conversion would come out differently.
 CONVERSION = 1
 

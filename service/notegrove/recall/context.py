@@ -14,8 +14,10 @@ from notegrove.recall.facts import facts_around
 from notegrove.recall.search import Recall, count_hits, recall
 
 # On the embedder's scale, where unrelated texts have 0 and an answer has 1.
-RELEVANT_SIMILARITY = 0.55
+RELEVANT_SIMILARITY = 0.65
 RELEVANT_COVERAGE = 0.6
+# A query that names a speaker is this much nearer to whatever that speaker said.
+SPEAKER_HANDICAP = 0.3
 # A hit that scores this far below the best only distracts.
 WIDEST_SCORE_GAP = 7.0
 SHORTEST_USEFUL_LINE = 12
@@ -92,8 +94,9 @@ def relevant(recalled: Recall) -> list[Candidate]:
 
 def _bears_on_query(scored: Scored) -> bool:
     # Some shared words make up for some distance in meaning.
+    similarity = scored.candidate.similarity - SPEAKER_HANDICAP * bool(scored.signals["speaker"])
     evidence = (
-        max(0.0, scored.candidate.similarity) / RELEVANT_SIMILARITY,
+        max(0.0, similarity) / RELEVANT_SIMILARITY,
         scored.coverage / RELEVANT_COVERAGE,
     )
     return max(evidence) + min(evidence) / 2 >= 1 or bool(

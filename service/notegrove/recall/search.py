@@ -13,6 +13,7 @@ from notegrove.core.selection import Selection
 from notegrove.core.twins import CONTENDERS, lift_newer_twins
 from notegrove.engine import Engine
 from notegrove.graph.search import Found, candidates
+from notegrove.recall.rerank import POOL, rerank
 
 
 @dataclass
@@ -40,7 +41,7 @@ async def recall(engine: Engine, query: Query, limit: int) -> Recall:
     reading = read_query(query.query, now.date())
     engine.traffic.note_search()
     space = engine.space
-    degraded = []
+    degraded, deep = [], query.mode == "deep"
     try:
         vector = await space.embed_query(query.query)
     except (ModelUnavailable, ModelRefused):
@@ -48,11 +49,23 @@ async def recall(engine: Engine, query: Query, limit: int) -> Recall:
         degraded.append("embedding")
     reader = engine.database.reader(query.namespace)
     found = await candidates(
-        reader, space.record.slot, space.record.scale, vector, reading.index_terms(), selection, limit
+        reader,
+        space.record.slot,
+        space.record.scale,
+        vector,
+        reading.index_terms(),
+        selection,
+        limit,
+        query.explain,
     )
-    ranked = rank(found.candidates, reading, engine.decay, now, found.eligible, max(limit, CONTENDERS))
-    if query.mode == "deep":
-        degraded.append("rerank")
+    ranked = rank(
+        found.candidates, reading, engine.decay, now, found.eligible, max(limit, POOL if deep else CONTENDERS)
+    )
+    if deep:
+        reranked = await rerank(engine, query.query, ranked, found.candidates)
+        if reranked is None:
+            degraded.append("rerank")
+        ranked = reranked or ranked
     if engine.decay.enabled:
         ranked = lift_newer_twins(ranked, reading)
     return Recall(ranked[:limit], found, reading, now, degraded)
@@ -98,4 +111,5 @@ def _edge_to(scored: Scored, found: Found) -> Via | None:
     ]
     if before_or_after:
         return Via(edge="NEXT", note_id=max(before_or_after, key=lambda other: other.similarity).note_id)
-    return found.edges.get(turn.note_id)
+    edge = found.edges.get(turn.note_id)
+    return edge and Via(edge=edge[0], note_id=edge[1], entity=edge[2])

@@ -1,0 +1,47 @@
+"""A-Mem's ablation as recall@10: python -m benchmarks.evolution --locomo FILE [--llm-url URL --llm-model NAME]."""
+
+from dataclasses import replace
+from statistics import fmean
+
+from benchmarks.datasets import Conversation, read_locomo
+from benchmarks.recall import ask, data_options, llm_options, llm_settings
+from benchmarks.service import running_service, shared_neo4j
+
+VARIANTS = {
+    "neither": {"link_notes": False, "evolve_notes": False},
+    "links only": {"evolve_notes": False},
+    "links and evolution": {},
+}
+
+
+def opening(conversation: Conversation, turns: int) -> Conversation:
+    """The first turns, and the questions that they can answer."""
+    notes = conversation.notes[:turns]
+    labels = {note["metadata"]["label"] for note in notes}
+    return replace(
+        conversation, notes=notes, questions=[q for q in conversation.questions if q.evidence <= labels]
+    )
+
+
+def main() -> None:
+    parser = llm_options(data_options(__doc__))
+    parser.add_argument("--turns", type=int, help="use only this many turns of the first conversation")
+    options = parser.parse_args()
+    conversations = read_locomo(options.locomo)
+    if options.turns:
+        conversations = [opening(conversations[0], options.turns)]
+    print("| Variant | Questions | Recall@10 |\n|---|---|---|")
+    with shared_neo4j() as neo4j:
+        for name, settings in VARIANTS.items():
+            with running_service(**neo4j, **settings, **llm_settings(options)) as api:
+                outcomes = [
+                    outcome for each in conversations for outcome in ask(api, api.load(each.notes), each)
+                ]
+            print(
+                f"| {name} | {len(outcomes)} | {fmean(outcome.recall for outcome in outcomes):.3f} |",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()

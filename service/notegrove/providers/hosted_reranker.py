@@ -1,0 +1,42 @@
+"""A reranker behind a `/rerank` endpoint, as Cohere, Jina and others offer it."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from notegrove.core.errors import ModelRefused
+from notegrove.providers.endpoint import Endpoint
+
+
+class HostedReranker:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.model = endpoint.model
+        self._endpoint = endpoint
+        self._client = endpoint.client("/rerank")
+
+    async def score(self, query: str, texts: Sequence[str]) -> list[float]:
+        body = {"model": self.model, "query": query, "documents": list(texts), "top_n": len(texts)}
+        reply: Any = await self._endpoint.call(
+            lambda: self._client.post("/rerank", body=body, cast_to=object), 2
+        )
+        try:
+            results = reply if isinstance(reply, list) else reply.get("results") or reply["data"]
+            scores = {
+                int(result.get("index", at)): float(result.get("relevance_score", result.get("score")))
+                for at, result in enumerate(results)
+            }
+            lowest = min(scores.values())
+            if not all(map(math.isfinite, scores.values())):
+                raise ValueError
+        except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
+            raise ModelRefused(f"the reply of {self.model} holds no scores") from None
+        ordered = [scores.get(at, lowest) for at in range(len(texts))]
+        return list(map(_logit, ordered)) if lowest >= 0 and max(ordered) <= 1 else ordered
+
+    async def close(self) -> None:
+        await self._client.close()
+
+
+def _logit(probability: float) -> float:
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))
