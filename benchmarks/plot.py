@@ -73,7 +73,7 @@ def _free_box(x: float, y: float, width: float, taken: Sequence[tuple[float, ...
         (left, top, left + width, top + LABEL_HEIGHT)
         for top in (y - LABEL_HEIGHT / 2, y - LABEL_HEIGHT, y, y + LABEL_HEIGHT / 2)
         for left in (x + 11, x - 11 - width)
-        if LEFT <= left <= WIDTH - width and TOP - 20 <= top <= BOTTOM - LABEL_HEIGHT
+        if LEFT <= left <= RIGHT - width and TOP - 20 <= top <= BOTTOM - LABEL_HEIGHT
     ]
     return min(
         boxes, key=lambda a: sum(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for b in taken)
