@@ -37,6 +37,13 @@ def embeddings(request, dimensions=64):
     )
 
 
+def says(content, finish_reason="stop"):
+    """A chat completion that cost 100 and 10 tokens. A dict is sent as JSON text."""
+    text = json.dumps(content, ensure_ascii=False) if isinstance(content, dict) else content
+    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
+    return Reply({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
+
+
 class ScriptedEndpoint:
     """`script` turns a request's JSON into a Reply. `requests` keeps what was sent."""
 

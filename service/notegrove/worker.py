@@ -101,7 +101,7 @@ class Worker:
             await self._write(namespace, lambda tx: jobs.put_off(tx, held, delay, reason))
             # The next job would meet the same outage.
             await asyncio.sleep(min(outage.retry_after_seconds or POLL_SECONDS, self._lease.total_seconds()))
-        except Unavailable:
+        except (Unavailable, NotFound):
             raise
         except Exception as error:
             log.exception("The job %s failed", first.id)

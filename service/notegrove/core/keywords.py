@@ -130,7 +130,9 @@ class _Reader:
 
         for name in _CALLED.findall(run):
             self._name(name)
-        for word, tag in rjieba.tag(run):
+        # Left in, "猫叫" would be read as one word, a miaow.
+        rest = _CALLED.sub(lambda called: called[0].removesuffix(called[1]).removesuffix("叫"), run)
+        for word, tag in rjieba.tag(rest):
             if word in _CHINESE_SMALL_TALK:
                 continue
             if tag in _NAME_TAGS and len(word) > 1:

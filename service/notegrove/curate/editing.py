@@ -152,9 +152,11 @@ async def _commit(
     # What a user sets replaces what was generated for that field.
     cleared = {name: getattr(Generated(), name) for name in changes.keys() & {"keywords", "tags", "context"}}
     after.generated = before.generated.model_copy(update=cleared)
-    if (restored := prepared.restored) and len(await notes.get_many(tx, restored.sources)) == len(
-        restored.sources
-    ):
+    restored = prepared.restored
+    vector = None
+    # A revision has no generated attributes if it is older than they are, or if their source was erased.
+    if restored and restored.by and len(await notes.get_many(tx, restored.sources)) == len(restored.sources):
+        vector = prepared.restored_vector
         after.generated = restored.model_copy(update={"entities": before.generated.entities})
     if after == before and not prepared.statement and not resupersede:
         return True
@@ -177,8 +179,8 @@ async def _commit(
         await queue_follow_up(tx, [prepared.text])
     else:
         await notes.update(tx, [after])
-        if restored or cleared:
-            await enrichment.replace_attribute_vectors(tx, {after.id: prepared.restored_vector})
+        if after.generated != before.generated:
+            await enrichment.replace_attribute_vectors(tx, {after.id: vector})
     if resupersede or after.time != before.time:
         await _resupersede(tx, after.id, edit.supersedes if resupersede else None, retraction)
     await retraction.finish()

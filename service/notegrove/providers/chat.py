@@ -62,6 +62,9 @@ def read_reply(text: str, form: type[Form]) -> Form | str:
     """The filled form, or what is wrong with the reply."""
     # Reasoning comes first, and may itself hold JSON.
     spoken = re.split(r"</think(?:ing)?>", text)[-1].partition("<think")[0][:LONGEST_REPLY]
+    if "{" in spoken and "}" not in spoken:
+        # Mending it would turn half a word into a tag, or `{"links": [` into "none".
+        return "it is cut off"
     try:
         value: object = json_repair.loads(spoken[spoken.index("{") :])
     except (ValueError, RecursionError):
