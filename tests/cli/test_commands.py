@@ -8,9 +8,9 @@ import pytest
 from harness import environment, fact
 from notegrove import Client
 from notegrove.bundled import bundled
-from notegrove.cli.importing import BATCH_BYTES, BATCH_NOTES, Report, batches
 from notegrove.core.errors import InvalidRequest, NotFound
 from notegrove.core.models.notes import NewNote
+from notegrove.formats.importing import BATCH_BYTES, BATCH_NOTES, Report, batches
 from notegrove.formats.jsonl import Entry
 
 

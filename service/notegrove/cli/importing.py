@@ -1,7 +1,9 @@
-"""Sends a file's notes in batches, and accounts for every line."""
+"""Imports a file or a folder through the service, and accounts for everything in it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+import asyncio
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.console import Console
@@ -10,105 +12,93 @@ from rich.progress import Progress
 from notegrove.cli.terminal import print_json, remark
 from notegrove.client import Client
 from notegrove.core.errors import InvalidRequest, NotegroveError
-from notegrove.core.models.notes import WriteResult
-from notegrove.formats.jsonl import Entry, Skipped, read_notes
+from notegrove.core.models.notes import NewNote, WriteResult
+from notegrove.formats.folders import find_sources, is_markdown
+from notegrove.formats.importing import Report, batches, import_sources
+from notegrove.formats.jsonl import read_notes
+from notegrove.formats.sources import Source
 
-BATCH_NOTES = 100
-BATCH_BYTES = 1 << 20
-# Every problem goes to stderr. The JSON report lists only the first, so that memory stays flat.
-LISTED_PROBLEMS = 1_000
-
-
-@dataclass
-class Report:
-    namespace: str
-    stored: int = 0
-    duplicate: int = 0
-    refused: int = 0
-    skipped: int = 0
-    rejected_relations: int = 0
-    warnings: int = 0
-    problems: list[dict[str, str]] = field(default_factory=list)
-
-    def skip(self, line: Skipped) -> None:
-        self.skipped += 1
-        self._problem(line.where, "skipped", line.reason)
-
-    def count(self, where: str, result: WriteResult) -> None:
-        self.stored += result.status == "stored"
-        self.duplicate += result.status == "duplicate"
-        self.refused += result.status == "refused"
-        self.rejected_relations += len(result.rejected_relations)
-        self.warnings += len(result.warnings)
-        if result.error:
-            self._problem(where, "refused", result.error.message)
-        for rejected in result.rejected_relations:
-            fact = rejected.relation
-            self._problem(
-                where, "rejected relation", f"{fact.source} {fact.type} {fact.target}: {rejected.reason}"
-            )
-        for warning in result.warnings:
-            self._problem(where, "warning", warning)
-
-    def summary(self) -> str:
-        counts = f"{self.stored} stored, {self.duplicate} duplicate, {self.refused} refused, {self.skipped} skipped"
-        extras = {"rejected relations": self.rejected_relations, "warnings": self.warnings}
-        return counts + "".join(f"; {name}: {count}" for name, count in extras.items() if count)
-
-    def _problem(self, where: str, kind: str, reason: str) -> None:
-        remark(f"{where}: {kind}: {reason}")
-        if len(self.problems) < LISTED_PROBLEMS:
-            self.problems.append({"where": where, "kind": kind, "reason": reason})
+_KINDS = "an OpenClaw state folder, a Cortex data folder, Markdown notes or a JSON Lines file"
 
 
-def import_file(client: Client, path: Path, encoding: str | None, as_json: bool) -> bool:
-    """Returns whether every line is now in the memory."""
-    if path.exists() and not path.is_file():
+@dataclass(frozen=True)
+class RemoteMemory:
+    """It blocks, which is harmless: the command has nothing else to do meanwhile."""
+
+    client: Client
+
+    async def cursors(self, namespace: str, names: Sequence[str]) -> dict[str, str]:
+        return self.client.in_namespace(namespace).cursors(names)
+
+    async def save_cursor(self, namespace: str, name: str, cursor: str) -> None:
+        self.client.in_namespace(namespace).save_cursor(name, cursor)
+
+    async def store_once(self, namespace: str, notes: Sequence[NewNote]) -> list[WriteResult]:
+        # Lets Ctrl-C through.
+        await asyncio.sleep(0)
+        return self.client.in_namespace(namespace).add_once(notes).results
+
+
+def import_path(client: Client, path: Path, encoding: str | None, as_json: bool) -> bool:
+    """Returns whether everything is now in the memory."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
         # A pipe would lose the bytes that are read to recognise its encoding.
-        raise InvalidRequest(f"{path} is not a regular file. Name a JSON Lines file.")
-    report = Report(client.namespace)
+        raise InvalidRequest(f"{path} is not a regular file. Name {_KINDS}.")
+    if path.suffix in (".sqlite", ".zst"):
+        raise InvalidRequest(
+            f"{path} cannot be read on its own. Name the OpenClaw state folder that holds it."
+        )
+    report = Report(client.namespace, on_problem=remark)
+    send = _send_sources if path.is_dir() or is_markdown(path) else _send_lines
     try:
-        _send(client, path, encoding, report)
+        with _progress(report) as on_progress:
+            send(client, path, encoding, report, on_progress)
     except NotegroveError:
         if report.stored or report.duplicate:
             remark(f"Stopped after {report.summary()}. The same command goes on from there.")
         raise
     if as_json:
-        print_json(asdict(report))
+        print_json(report.as_json())
     else:
         print(report.summary())
+        if set(report.stored_by_namespace) - {client.namespace}:
+            for namespace, count in sorted(report.stored_by_namespace.items()):
+                remark(f"{count:>7,} in {namespace}")
     return not (report.refused or report.skipped)
 
 
-def batches(lines: Iterable[Entry | Skipped], report: Report) -> Iterator[list[Entry]]:
-    batch: list[Entry] = []
-    size = 0
-    for line in lines:
-        if isinstance(line, Skipped):
-            report.skip(line)
-            continue
-        weight = len(line.note.model_dump_json(exclude_unset=True).encode())
-        if batch and (len(batch) == BATCH_NOTES or size + weight > BATCH_BYTES):
-            yield batch
-            batch, size = [], 0
-        batch.append(line)
-        size += weight
-    if batch:
-        yield batch
-
-
-def _send(client: Client, path: Path, encoding: str | None, report: Report) -> None:
+@contextmanager
+def _progress(report: Report) -> Iterator[Callable[[float], None]]:
     console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Importing", total=1)
+        yield lambda share: progress.update(
+            task, completed=share, description=f"{report.stored + report.duplicate:,} notes"
+        )
+
+
+def _send_sources(
+    client: Client, path: Path, encoding: str | None, report: Report, on_progress: Callable[[float], None]
+) -> None:
+    with ExitStack() as resources:
+        found = find_sources(path, client.namespace, resources, encoding)
+        asyncio.run(import_sources(found, RemoteMemory(client), report, on_progress))
+    if not report.stored and all(isinstance(item, Source) and item.listing for item in found):
+        raise InvalidRequest(f"{path} holds nothing to import. Name {_KINDS}.")
+
+
+def _send_lines(
+    client: Client, path: Path, encoding: str | None, report: Report, on_progress: Callable[[float], None]
+) -> None:
+    size = max(1, path.stat().st_size if path.is_file() else 0)
     read = 0
 
-    def on_progress(position: int) -> None:
+    def on_read(position: int) -> None:
         nonlocal read
         read = position
 
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Importing", total=path.stat().st_size if path.is_file() else None)
-        for batch in batches(read_notes(path, encoding, on_progress), report):
-            results = client.add_many(entry.note for entry in batch).results
-            for entry, result in zip(batch, results, strict=True):
-                report.count(entry.where, result)
-            progress.update(task, completed=read, description=f"{report.stored + report.duplicate:,} notes")
+    for batch in batches(read_notes(path, encoding, on_read), report):
+        results = client.add_many(entry.note for entry in batch).results
+        for entry, result in zip(batch, results, strict=True):
+            report.count(client.namespace, entry.where, result)
+        on_progress(read / size)

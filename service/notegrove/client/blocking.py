@@ -1,6 +1,7 @@
 """The client for code that is not async."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Self, Unpack
 
 import httpx
@@ -8,9 +9,10 @@ import httpx
 from notegrove.client import wire
 from notegrove.client.calls import Call, Calls, GraphOptions, NoteFields, NoteLike, QueryOptions, R
 from notegrove.core.models.base import DEFAULT_NAMESPACE
+from notegrove.core.models.diagnostics import Diagnostics
 from notegrove.core.models.graph import GraphReply
 from notegrove.core.models.jobs import EnrichReply
-from notegrove.core.models.notes import LinkedNote, Status, WriteReply, WriteResult
+from notegrove.core.models.notes import LinkedNote, NewNote, Status, WriteReply, WriteResult
 from notegrove.core.models.search import Context, SearchReply
 
 
@@ -69,6 +71,27 @@ class Client:
     def enrich(self, *, dry_run: bool = False) -> EnrichReply:
         """Applies the configured LLM to the notes that it has not seen, or says what that would cost."""
         return self._send(self._calls.enrich(dry_run))
+
+    def add_once(self, notes: Sequence[NewNote]) -> WriteReply:
+        """For importers: an id or key that came this way before is not stored again, even once erased."""
+        return self._send(self._calls.add_once(notes))
+
+    def cursors(self, names: Sequence[str]) -> dict[str, str]:
+        """For importers: how far these sources have been read."""
+        return self._send(self._calls.cursors(names)).cursors
+
+    def save_cursor(self, name: str, cursor: str) -> None:
+        self._send(self._calls.save_cursor(name, cursor))
+
+    def in_namespace(self, namespace: str) -> Self:
+        """A client for another namespace, which shares this one's connections."""
+        other = copy(self)
+        other._calls = Calls(namespace)
+        return other
+
+    def diagnostics(self) -> Diagnostics:
+        """Has the service try its database, indexes, models, queue and sources."""
+        return self._send(self._calls.diagnostics())
 
     def close(self) -> None:
         self._http.close()

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from notegrove.core.errors import InvalidRequest
 from notegrove.core.models.base import Reply, Scoped, describe_problems
+from notegrove.core.models.diagnostics import Diagnostics
 from notegrove.core.models.graph import GraphQuery, GraphReply
 from notegrove.core.models.jobs import EnrichReply, EnrichRequest
 from notegrove.core.models.notes import (
@@ -22,6 +23,7 @@ from notegrove.core.models.notes import (
     WriteRequest,
 )
 from notegrove.core.models.search import Context, ContextRequest, Filters, SearchReply, SearchRequest
+from notegrove.core.models.sources import CursorQuery, Cursors, NewCursor
 
 R = TypeVar("R", bound=Reply)
 When = datetime | str | None
@@ -113,6 +115,18 @@ class Calls:
 
     def enrich(self, dry_run: bool) -> Call[EnrichReply]:
         return self._post("/v1/enrich", EnrichRequest, EnrichReply, dry_run=dry_run)
+
+    def add_once(self, notes: Sequence[NewNote]) -> Call[WriteReply]:
+        return self._post("/v1/sources/notes", WriteRequest, WriteReply, notes=notes)
+
+    def cursors(self, names: Sequence[str]) -> Call[Cursors]:
+        return self._post("/v1/sources/query", CursorQuery, Cursors, names=names)
+
+    def save_cursor(self, name: str, cursor: str) -> Call[Cursors]:
+        return self._post("/v1/sources", NewCursor, Cursors, name=name, cursor=cursor)
+
+    def diagnostics(self) -> Call[Diagnostics]:
+        return self._get("/v1/diagnostics", Diagnostics)
 
     def _get(self, path: str, reply: type[R]) -> Call[R]:
         return Call("GET", path, reply, params={"namespace": self.namespace})

@@ -1,0 +1,11 @@
+// What has been imported. Names and cursors are digests and counts, so erasing a note never has to edit them.
+
+// name: cursors
+UNWIND $names AS name
+MATCH (s:Source {namespace: $namespace, name: name})
+RETURN s.name AS name, s.cursor AS cursor
+
+// name: save
+UNWIND $rows AS row
+MERGE (s:Source {namespace: $namespace, name: row.name})
+SET s.cursor = row.cursor, s.read_at = $now

@@ -1,0 +1,22 @@
+"""What the OpenClaw plugin calls besides the tools."""
+
+from fastapi import APIRouter
+
+from notegrove.api.calls import Call
+from notegrove.core.models.sources import Capture, Captured, ChatNamespace, HostChat
+from notegrove.curate import sync
+from notegrove.formats.openclaw_chats import namespace_of
+
+router = APIRouter(prefix="/v1/openclaw", tags=["openclaw"])
+
+
+@router.post("/namespace")
+async def chat_namespace(call: Call, request: HostChat) -> ChatNamespace:
+    """The namespace that holds the memories of an agent's chat."""
+    return ChatNamespace(namespace=namespace_of(request.agent_id, request.session_key))
+
+
+@router.post("/capture")
+async def capture_turns(call: Call, request: Capture) -> Captured:
+    """Stores what the user and the assistant said, once, however often it is sent or synced."""
+    return await sync.capture(call.engine, request, call.actor)

@@ -1,0 +1,37 @@
+"""Importing from files."""
+
+from fastapi import APIRouter
+
+from notegrove.api.calls import Call
+from notegrove.core.models.notes import WriteReply, WriteRequest
+from notegrove.core.models.sources import CursorQuery, Cursors, NewCursor, SyncReport
+from notegrove.curate.sync import LocalMemory, sync_folders
+
+router = APIRouter(prefix="/v1", tags=["sources"])
+
+
+@router.post("/sync")
+async def sync(call: Call) -> SyncReport:
+    """Imports what is new in the folders that the configuration names."""
+    return await sync_folders(call.engine, call.actor)
+
+
+@router.post("/sources/query")
+async def read_cursors(call: Call, request: CursorQuery) -> Cursors:
+    """How far these sources have been imported."""
+    memory = LocalMemory(call.engine, call.actor)
+    return Cursors(cursors=await memory.cursors(request.namespace, request.names))
+
+
+@router.post("/sources")
+async def save_cursor(call: Call, request: NewCursor) -> Cursors:
+    """Records how far a source has been imported."""
+    await LocalMemory(call.engine, call.actor).save_cursor(request.namespace, request.name, request.cursor)
+    return Cursors(cursors={request.name: request.cursor})
+
+
+@router.post("/sources/notes")
+async def import_notes(call: Call, request: WriteRequest) -> WriteReply:
+    """Stores notes, except those whose id or key came this way before, even if they were erased since."""
+    memory = LocalMemory(call.engine, call.actor)
+    return WriteReply(results=await memory.store_once(request.namespace, request.notes))
