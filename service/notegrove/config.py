@@ -13,6 +13,7 @@ from notegrove.core.decay import Decay
 from notegrove.core.errors import InvalidRequest, StartupError
 from notegrove.core.habits import ReadFusion
 from notegrove.core.models.base import describe_problems
+from notegrove.formats import cortex_config
 from notegrove.formats.decoding import read_text
 
 
@@ -130,6 +131,39 @@ def _file_values(path: Path | None) -> dict[str, Any]:
         path = default_config_file()
         if not path.exists() and not os.environ.get("NOTEGROVE_CONFIG"):
             return {}
+    values = read_config_file(path)
+    try:
+        cortex = cortex_config.translate(
+            {key: values.pop(key) for key in list(values) if key in cortex_config.KEYS}, os.environ
+        )
+    except InvalidRequest as error:
+        raise StartupError(f"{path}: {error}") from None
+    if cortex.unknown:
+        raise StartupError(f"A setting is wrong. {cortex.unknown[0]}: unknown field")
+    plain = {setting_name(key): value for key, value in values.items() if value is not None}
+    for name in ("data_dir", "cache_dir", "schema_file", "rules_dir"):
+        if isinstance(plain.get(name), str):
+            plain[name] = path.parent / Path(plain[name]).expanduser()
+    if isinstance(folders := plain.get("sync_folders"), list | str):
+        plain["sync_folders"] = [
+            path.parent / Path(str(folder)).expanduser()
+            for folder in ([folders] if isinstance(folders, str) else folders)
+            if folder
+        ]
+    return _merged(cortex.settings, plain)
+
+
+def _merged(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    both = [key for key in above if isinstance(above[key], dict) and isinstance(below.get(key), dict)]
+    return below | above | {key: _merged(below[key], above[key]) for key in both}
+
+
+def setting_name(key: object) -> str:
+    return str(key).lower().replace("-", "_").removeprefix("notegrove_")
+
+
+def read_config_file(path: Path) -> dict[Any, Any]:
+    """The keys and values as they are written."""
     try:
         values = yaml.safe_load(read_text(path)) or {}
     except InvalidRequest as error:
@@ -141,10 +175,4 @@ def _file_values(path: Path | None) -> dict[str, Any]:
         raise StartupError(f"{path}{where}: {getattr(error, 'problem', 'not YAML')}") from None
     if not isinstance(values, dict):
         raise StartupError(f"{path} must hold settings such as `port: 8765`, one on each line.")
-    plain = {
-        str(key).lower().replace("-", "_").removeprefix("notegrove_"): value for key, value in values.items()
-    }
-    for name in ("data_dir", "cache_dir", "schema_file"):
-        if isinstance(plain.get(name), str):
-            plain[name] = path.parent / Path(plain[name]).expanduser()
-    return {name: value for name, value in plain.items() if value is not None}
+    return values
