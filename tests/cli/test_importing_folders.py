@@ -98,7 +98,9 @@ def test_a_state_folder_imports_whole_and_then_only_what_is_new(bring, memory, s
     save(old / "a.jsonl", as_lines(event("From an old host")))
     save(old / "a.trajectory.jsonl", as_lines(event("A copy")))
     save(old / "b.jsonl.reset.2026-03-24T04-08-46.434Z", as_lines(event("Before the reset")))
-    save(old / "cold/c.jsonl.zst", zstandard.compress(as_lines(event("From the cold")).encode()))
+    row = {"seq": 0, "event_json": json.dumps(event("From the cold"))}
+    cold = as_lines({"kind": "header", "sessionId": "c1"}, {"kind": "event", "row": row})
+    save(old / "cold/c.jsonl.zst", zstandard.compress(cold.encode()))
     save(state / "workspace/MEMORY.md", "- Ana likes tea")
     save(state / "workspace/SOUL.md", "Be kind")
     save(state / "desk/memory/2026-03-24.md", "Shipped it")
