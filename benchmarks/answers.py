@@ -8,6 +8,7 @@ import random
 import re
 import sys
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -98,7 +99,12 @@ def main() -> None:
         with running_service(**neo4j) as keyless:
             namespaces = [keyless.load(conversation.notes) for conversation in conversations]
         with running_service(**neo4j, **llm_settings(options)) as api:
-            report([grade(api, namespaces[at], conversations[at], question) for at, question in sample])
+
+            def graded(pair: tuple[int, Question]) -> Graded:
+                return grade(Api(api.url), namespaces[pair[0]], conversations[pair[0]], pair[1])
+
+            with ThreadPoolExecutor(options.llm_concurrency) as pool:
+                report(list(pool.map(graded, sample)))
 
 
 if __name__ == "__main__":

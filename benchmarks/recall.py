@@ -61,13 +61,19 @@ def data_options(description: str | None) -> argparse.ArgumentParser:
 def llm_options(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--llm-url", help="an OpenAI-compatible base URL")
     parser.add_argument("--llm-model")
+    parser.add_argument("--llm-concurrency", type=int, default=1)
     return parser
 
 
 def llm_settings(options: argparse.Namespace) -> dict[str, str]:
     key = os.environ.get("NOTEGROVE_LLM_API_KEY", "")
     return (
-        {"llm_base_url": options.llm_url, "llm_model": options.llm_model, "llm_api_key": key}
+        {
+            "llm_base_url": options.llm_url,
+            "llm_model": options.llm_model,
+            "llm_api_key": key,
+            "llm_concurrency": options.llm_concurrency,
+        }
         if options.llm_url
         else {}
     )
@@ -89,7 +95,8 @@ def main() -> None:
             namespaces = [api.load(conversation.notes) for conversation in conversations]
             rate = sum(len(c.notes) for c in conversations) / (time.perf_counter() - started)
             print(f"\n{name}: {rate:.0f} notes a second, with their jobs settled")
-            for mode in options.modes:
+            # The default reranker reads English only.
+            for mode in options.modes if name == "LoCoMo" else ["fast"]:
                 pairs = zip(namespaces, conversations, strict=True)
                 report(f"{name}, {mode}", [outcome for pair in pairs for outcome in ask(api, *pair, mode)])
 

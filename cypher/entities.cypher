@@ -80,10 +80,13 @@ RETURN key, COLLECT {
 
 // name: delete
 UNWIND $keys AS key
-MATCH (e:Entity {namespace: $namespace, key: key}) DETACH DELETE e
+MATCH (e:Entity {namespace: $namespace, key: key})
+CALL (e) { MATCH (e)<-[:SUBJECT|OBJECT]-(c) WITH DISTINCT c DETACH DELETE c }
+DETACH DELETE e
 
 // name: unmention
 UNWIND $ids AS id
-MATCH (:Note {namespace: $namespace, id: id})-[m:MENTIONS]->(e) WHERE m.generated IN $generated
+MATCH (:Note {namespace: $namespace, id: id})-[m:MENTIONS]->(e)
+WHERE m.generated IN $generated AND ($keys IS NULL OR e.key IN $keys)
 DELETE m
 RETURN DISTINCT e.key AS key

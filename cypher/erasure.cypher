@@ -5,6 +5,10 @@ UNWIND $ids AS id
 MATCH (:Note {namespace: $namespace, id: id})<-[:DERIVED_FROM]-{0,4}(n:Note)
 RETURN DISTINCT n.id AS id
 
+// name: made_from
+MATCH (:Note {namespace: $namespace, id: $id}) (()<-[:DERIVED_FROM]-(made WHERE made.made_by IS NOT NULL)){1,4} (n)
+RETURN DISTINCT n.id AS id
+
 // The turns that stay on either side of each run of erased turns.
 // name: gap_edges
 UNWIND $ids AS id
@@ -36,7 +40,10 @@ RETURN DISTINCT n.id AS id
 MATCH (n:Note {namespace: $namespace}) WHERE n.id IS NOT NULL
 UNWIND [n] + [(n)-[:HAD]->(r) | r] AS holder
 UNWIND [holder.content, holder.speaker, holder.context, holder.outcome, holder.metadata, holder.entities]
-  + coalesce(holder.tags, []) + coalesce(holder.keywords, []) AS text
+  + coalesce(holder.tags, []) + coalesce(holder.keywords, [])
+  // A note's own generated attributes go with their sources. A revision's may come from words since edited away.
+  + CASE WHEN holder:Revision THEN [holder.generated_context, holder.generated_entities]
+    + coalesce(holder.generated_keywords, []) + coalesce(holder.generated_tags, []) ELSE [] END AS text
 WITH n, holder, text WHERE any(name IN $names WHERE toLower(normalize(text, NFKC)) CONTAINS name)
 RETURN n.id AS id, CASE WHEN holder:Revision THEN holder.version END AS revision, text
 

@@ -32,7 +32,8 @@ RETURN scope.subject AS subject,
     UNWIND names AS name
     UNWIND $endings AS rule
     MATCH (name)<-[:$(rule.edge)]-(c:Claim {type: rule.type})<-[:STATES]-(n:Note)
-    WHERE (c.conflict IS NULL OR c.conflict = 'accepted')
+    // A model's reading ends nothing by itself.
+    WHERE (c.conflict = 'accepted' OR (c.conflict IS NULL AND NOT c.generated))
       AND n.until > c.time AND (c.valid_to IS NULL OR c.valid_to > c.time)
     RETURN {type: rule.ends, time: c.time}
   } AS endings
@@ -88,3 +89,9 @@ RETURN c{.id, .recorded_at, .updated_at, status: c.conflict} AS conflict, COLLEC
   MATCH (n:Note)-[:STATES]->(side), (s)<-[:SUBJECT]-(side)-[:OBJECT]->(o)
   RETURN side{.type, .time, .quote, source: s.name, target: o.name, note_id: n.id}
 } AS sides
+
+// name: retract_relations
+UNWIND $rows AS row
+MATCH (:Note {namespace: $namespace, id: $id})-[:STATES]->(c {generated: false}), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+WHERE [s.key, c.type, o.key] = row.fact AND coalesce(c.valid_to = row.valid_to, c.valid_to IS NULL AND row.valid_to IS NULL)
+WITH DISTINCT c DETACH DELETE c

@@ -128,4 +128,9 @@ MATCH (n:Note {namespace: $namespace, id: id})
 LET first = COLLECT { MATCH (newer:Note)-[:SUPERSEDES]->(n) RETURN newer ORDER BY newer.time, newer.id }[0]
 SET n.superseded_by = first.id, n.until = coalesce(first.time, $forever)
 WITH n
-MATCH (n)-[:HAS_PASSAGE]->(p) SET p.until = n.until
+CALL (n) { MATCH (n)-[:HAS_PASSAGE]->(p) SET p.until = n.until }
+// A rule lasts as long as any of its events.
+MATCH (rule:Note {layer: 'rule'})-[:DERIVED_FROM]->(n)
+WHERE rule.made_by IS NOT NULL AND NOT EXISTS { ()-[:SUPERSEDES]->(rule) }
+LET last = COLLECT { MATCH (rule)-[:DERIVED_FROM]->(event) RETURN event ORDER BY event.until DESC }[0]
+SET rule.superseded_by = last.superseded_by, rule.until = last.until

@@ -53,7 +53,7 @@ RETURN
   } AS relations,
   COLLECT {
     MATCH (j:Job {namespace: $namespace}) WHERE j.id IS NOT NULL
-    WITH j.state AS state, count(*) AS jobs
+    WITH j.state AS state, count(*) AS jobs WHERE state IS NOT NULL
     RETURN [state, jobs]
   } AS jobs,
   COLLECT {
@@ -67,3 +67,15 @@ WHERE n.name > $after AND (n.name IN $names OR any(prefix IN $prefixes WHERE n.n
 WITH n ORDER BY n.name LIMIT $limit
 RETURN n.name AS name, n.created_at AS created_at,
   COUNT { MATCH (note:Note {namespace: n.name}) WHERE note.id IS NOT NULL } AS notes
+
+// name: indexes
+SHOW INDEXES YIELD name, state
+
+// name: drop_note_vectors
+DROP INDEX note_vector_SLOT IF EXISTS
+
+// name: drop_entity_vectors
+DROP INDEX entity_vector_SLOT IF EXISTS
+
+// name: note_count
+MATCH (n:Note) RETURN count(n) AS notes

@@ -3,6 +3,7 @@
 CREATE CONSTRAINT store_name IF NOT EXISTS FOR (s:Store) REQUIRE s.name IS UNIQUE;
 CREATE CONSTRAINT namespace_name IF NOT EXISTS FOR (n:Namespace) REQUIRE n.name IS UNIQUE;
 CREATE CONSTRAINT session_name IF NOT EXISTS FOR (s:Session) REQUIRE (s.namespace, s.name) IS UNIQUE;
+CREATE INDEX session_activity IF NOT EXISTS FOR (s:Session) ON (s.active_at);
 CREATE CONSTRAINT source_name IF NOT EXISTS FOR (s:Source) REQUIRE (s.namespace, s.name) IS UNIQUE;
 
 CREATE CONSTRAINT note_id IF NOT EXISTS FOR (n:Note) REQUIRE (n.namespace, n.id) IS UNIQUE;

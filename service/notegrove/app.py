@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
@@ -12,8 +13,9 @@ from notegrove.core.errors import ModelRefused, ModelUnavailable, StartupError
 from notegrove.core.habits import Habits
 from notegrove.core.scale import PROBES, measure_scale
 from notegrove.core.times import Clock, system_clock
+from notegrove.curate.sync import sync_folders
 from notegrove.engine import Engine, VectorSpace
-from notegrove.evolve import keyless_job, model_jobs
+from notegrove.evolve import keyless_job, layers, model_jobs
 from notegrove.formats.schema_file import load_schema
 from notegrove.graph import store
 from notegrove.graph.database import Database
@@ -25,9 +27,12 @@ from notegrove.local.server import LocalNeo4j
 from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import DEFAULT_EMBEDDER, Embedder, required
 from notegrove.providers.reranker import DEFAULT_RERANKER, Reranker
+from notegrove.recall.hits import FLUSH_SECONDS, flush_hits
+from notegrove.timers import Timer
 from notegrove.worker import Handler, Worker
 
 MOST_DIMENSIONS = 4096
+SYNC_SECONDS = 60
 
 
 @contextmanager
@@ -123,8 +128,23 @@ def make_worker(engine: Engine, settings: Settings) -> Worker:
         Kind.DESCRIBE: model_jobs.describe,
         Kind.LINK: model_jobs.link,
         Kind.EVOLVE: model_jobs.evolve,
+        Kind.EXTRACT: layers.extract_job,
+        Kind.REFLECT: layers.reflect_job,
     }
     return Worker(engine, handlers, settings.job_lease_seconds, settings.llm_concurrency)
+
+
+def make_timers(engine: Engine) -> list[Timer]:
+    habits = engine.habits
+    timers: list[Timer] = [
+        (FLUSH_SECONDS, partial(flush_hits, engine)),
+        (min(30.0, 30 * habits.session_idle_minutes), partial(layers.end_idle_sessions, engine)),
+    ]
+    if habits.auto_sync and habits.sync_folders:
+        timers.append((SYNC_SECONDS, partial(sync_folders, engine, "auto_sync")))
+    if habits.auto_reflect:
+        timers.append((60 * habits.auto_reflect_interval_minutes, partial(layers.reflect_everywhere, engine)))
+    return timers
 
 
 def make_chat(settings: Settings) -> Chat | None:
@@ -202,6 +222,8 @@ async def _vector_space(database: Database, embedder: Embedder, settings: Settin
         with suppress(ModelUnavailable, ModelRefused):
             dimensions = len(await embedder.embed_query("dimensions"))
     if (embedder.model, dimensions) != (record.model, record.dimensions):
+        if await store.forget_embedder_if_empty(database, record):
+            return await _vector_space(database, embedder, settings)
         configured = embedder.model if embedder.model != record.model else f"{dimensions} dimensions"
         raise StartupError(
             f"This store's vectors come from {record.model} ({record.dimensions} dimensions), and the settings "

@@ -13,9 +13,10 @@ import uvicorn
 from uvicorn.loops.auto import auto_loop_factory
 
 from notegrove.api.http import create_app
-from notegrove.app import make_worker, open_engine, own_neo4j, running_neo4j
+from notegrove.app import make_timers, make_worker, open_engine, own_neo4j, running_neo4j
 from notegrove.bundled import bundled
 from notegrove.config import Settings
+from notegrove.core.addresses import is_loopback
 from notegrove.core.errors import StartupError
 from notegrove.core.models.search import SearchRequest
 from notegrove.curate.time_rules import apply_time_rules
@@ -25,8 +26,9 @@ from notegrove.formats.schema_file import load_schema
 from notegrove.graph import store
 from notegrove.ingest.write import write_notes
 from notegrove.local.server import LocalNeo4j
-from notegrove.recall.hits import saving_hits
+from notegrove.recall.hits import flush_hits
 from notegrove.recall.search import search
+from notegrove.timers import running_timers
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,10 @@ SHUTDOWN_SECONDS = 60
 
 def serve(settings: Settings, demo: bool = False) -> None:
     _prepare_process()
+    if not settings.api_key and not is_loopback(settings.host):
+        raise StartupError(
+            f"Listening on {settings.host} opens the memory to other machines. Set NOTEGROVE_API_KEY."
+        )
     load_schema(settings.schema_file)  # a broken one should not cost a start of Neo4j
     with (
         suppress(KeyboardInterrupt),
@@ -105,7 +111,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         # Neo4j takes seconds to plan the search query, and no user should wait for that.
         await search(engine, SearchRequest(query="warm up", track_hits=False))
         config = uvicorn.Config(
-            create_app(engine),
+            create_app(engine, settings.api_key),
             log_config=None,
             access_log=False,
             lifespan="off",
@@ -119,10 +125,13 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         if demo:
             log.info('Try: notegrove search "what blocks the launch?" --namespace %s', DEMO_NAMESPACE)
         async with (
-            saving_hits(engine),
+            running_timers(make_timers(engine)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
         ):
-            await uvicorn.Server(config).serve([listener])
+            try:
+                await uvicorn.Server(config).serve([listener])
+            finally:
+                await flush_hits(engine)
 
 
 async def _load_demo(engine: Engine) -> None:

@@ -83,7 +83,7 @@ def test_editing_relations_or_time_rebuilds_the_facts(memory):
 
 @pytest.mark.parametrize("what", ["note", "session", "entity", "namespace"])
 def test_no_property_keeps_an_erased_word(service, memory, what):
-    word = f"zqx{what}"
+    word = f"zqx{memory.namespace[-8:]}"
     secret = fact(
         f"{word} ltd", "owned_by", "Ana", content=f"{word}draft", session=f"{word}chat", layer="event"
     )

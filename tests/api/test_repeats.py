@@ -42,7 +42,14 @@ def test_repeats_within_a_batch_store_one_note(memory):
 
 @pytest.mark.parametrize(
     "stated",
-    [{"time": "2020-01-02"}, {"speaker": "Ben"}, {"type": "plan"}, {"metadata": {"a": 2}}, {"layer": "rule"}],
+    [
+        {"time": "2020-01-02"},
+        {"speaker": "Ben"},
+        {"session": "s", "layer": "event"},
+        {"type": "plan"},
+        {"metadata": {"a": 2}},
+        {"layer": "rule"},
+    ],
 )
 def test_a_repeat_in_other_circumstances_is_a_new_note(memory, stated):
     first = {
@@ -78,3 +85,14 @@ def test_a_duplicates_relations_count_at_its_own_time_and_its_tags_are_kept(memo
     assert memory.facts("Pia", as_of="2023-01-01") == {("Pia", "lives_in", "Graz")}
     assert memory.note(oslo)["tags"][:2] == ["home", "move"]
     assert memory.ids("Where does Pia live?")[0] == oslo
+    memory.patch(f"/v1/notes/{oslo}", entities=["Norway"])
+    assert memory.facts("Pia") == {("Pia", "lives_in", "Oslo")}
+
+
+def test_a_correction_back_to_an_earlier_text_is_a_new_note(memory):
+    _, graz = memory.add(
+        {"content": "Pia lives in Oslo", "time": "2021-01-01"},
+        {"content": "Pia lives in Graz", "time": "2023-01-01"},
+    )
+    memory.add({"content": "Pia lives in Oslo", "supersedes": graz})
+    assert graz in memory.ids("Pia", as_of="2024-01-01")

@@ -95,12 +95,13 @@ def test_hits_and_pins_slow_decay(memory):
             hit["id"]: hit["explain"]["signals"]["freshness"] for hit in memory.search("tea", explain=True)
         }
 
-    before = freshness()
+    memory.settle()
+    before, version = freshness(), memory.note(plain)["version"]
     assert before[plain] / before[pinned] == pytest.approx(0.15)
     memory.search("tea", top_k=1, track_hits=True)
     wait_for(lambda: memory.note(plain)["hits"] == 1)
     assert freshness()[plain] > before[plain]
-    assert (memory.note(plain)["version"], memory.note(pinned)["hits"]) == (1, 0)
+    assert (memory.note(plain)["version"], memory.note(pinned)["hits"]) == (version, 0)
 
 
 @pytest.fixture(scope="module")
@@ -179,6 +180,7 @@ def test_a_note_dated_in_the_future_is_not_hidden(memory):
             "a~ OR /b/^",
             "\0",
             "31 February 2020",
+            "the past 600 months",
         ],
         pytest.param(" ".join(f"w{at}" for at in range(2000)), id="2000 words"),
         pytest.param("".join(chr(0x4E00 + at) for at in range(3000)), id="3000 characters"),
@@ -218,7 +220,11 @@ def test_context_is_empty_when_nothing_is_relevant(memory):
     memory.add(
         FILLER[1], "Bake the focaccia at 220 degrees.", "My pancakes need two eggs.", "红烧肉要炖一个小时。"
     )
-    for query in ("What is my passport number?", "我的护照号码是多少？"):
+    for query in (
+        "What is my passport number?",
+        "What is my passport number? It is due today",
+        "我的护照号码是多少？",
+    ):
         assert memory.context(query) == {"text": "", "tokens": 0, "note_ids": [], "facts": [], "degraded": []}
 
 
@@ -232,3 +238,59 @@ def test_recalled_context_is_never_stored_again(memory):
     [mixed] = memory.add({"content": f"{text}\nAnd capers?", "session": "s"})
     assert memory.note(mixed)["content"] == "And capers?"
     assert memory.status()["notes"] == 2
+
+
+@pytest.mark.parametrize("query", ["quokkas", "Which animals did we see at the beach?"])
+def test_a_long_note_is_found_by_any_part_and_context_quotes_it(memory, query):
+    padding = " ".join(
+        f"Step {at} of the migration copies table {at} and checks its row count." for at in range(300)
+    )
+    wanted, *_ = memory.add(f"{padding} On the island we met two quokkas by the beach. {padding}", *FILLER)
+    memory.settle()
+    hits = memory.search(query)
+    assert (hits[0]["id"], len(hits)) == (wanted, 1 + len(FILLER))
+    assert "quokkas" in hits[0]["excerpt"]
+    assert "quokkas" in memory.context(query, max_tokens=400)["text"]
+
+
+def test_relative_dates_and_names_in_the_query_are_read(memory):
+    said = [("Ana", "2025-05-06"), ("Ana", "2025-05-13"), ("Ben", "2025-05-06"), ("Ana", "2025-04-01")]
+    ids = memory.add(
+        *(
+            {"content": "I cooked a curry.", "speaker": who, "session": day + who, "time": day}
+            for who, day in said
+        )
+    )
+    assert memory.ids("What did Ana cook last week?", now="2025-05-14")[0] == ids[0]
+    assert memory.ids("Ben上周做了什么菜？", now="2025-05-14")[0] == ids[2]
+
+
+def test_deep_mode_blends_the_reranker_in_or_says_that_it_did_not(memory):
+    wanted, *_ = memory.add("The spare key is under the blue pot.", *FILLER)
+    reply = memory.post("/v1/search", query="Where is the spare key?", mode="deep", explain=True)
+    opinions = {hit["id"]: hit["explain"]["signals"]["reranker"] for hit in reply["hits"]}
+    assert (reply["degraded"], reply["hits"][0]["id"], max(opinions, key=opinions.get)) == (
+        [],
+        wanted,
+        wanted,
+    )
+    assert memory.post("/v1/search", query="备用钥匙藏哪儿？", mode="deep")["degraded"] == ["rerank"]
+
+
+def test_talk_about_a_value_does_not_replace_it(memory):
+    old, _ = memory.add(
+        {"content": "The wifi password is tangerine.", "time": "2020-01-01"},
+        "Someone asked about the wifi password.",
+    )
+    assert "newer_twin" not in str(memory.search("What is the wifi password?", explain=True))
+    assert old in memory.context("What is the wifi password?")["note_ids"]
+
+
+def test_a_query_may_be_only_a_day_or_a_name(memory):
+    _, wanted = memory.add(
+        {"content": "I went bowling yesterday.", "time": "2024-06-01", "speaker": "Ben"},
+        {"content": "I repotted the ferns.", "time": "2025-05-13", "speaker": "Ana"},
+    )
+    assert memory.ids("What did I do yesterday?", now="2025-05-14")[0] == wanted
+    assert wanted in memory.context("What happened yesterday?", now="2025-05-14")["note_ids"]
+    assert memory.context("Who is Ana?")["note_ids"] == [wanted]

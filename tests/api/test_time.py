@@ -37,7 +37,8 @@ def reference(notes, at):
             return False
         if later["fact"] == note["fact"]:
             stated = later["ends"]
-            return stated is not None and at >= (stated if stated > note["day"] else later["day"])
+            withdrawn = stated is None or superseded_on(later) <= max(stated, later["day"])
+            return not withdrawn and at >= (stated if stated > note["day"] else later["day"])
         if later["day"] > at or not asserts(later):
             return False
         replaces = relation == other_relation and relation in SINGLE_VALUED

@@ -134,3 +134,16 @@ def test_unknown_routes_and_notes_use_the_error_shape(memory):
     assert memory.get("/v1/nothing", expect=404)["error"]["code"] == "not_found"
     assert memory.get("/v1/notes/nothing", expect=404)["error"]["code"] == "not_found"
     assert memory.get("/v1/search", expect=405)["error"]["code"] == "method_not_allowed"
+
+
+def test_a_web_page_cannot_borrow_loopback(service):
+    for headers in ({"Host": "pages.example"}, {"Origin": "http://pages.example"}, {"Origin": "null"}):
+        assert service.http.get("/v1/status", headers=headers).status_code == 403
+    assert service.http.get("/v1/status", headers={"Origin": service.url}).status_code == 200
+
+
+def test_a_body_past_the_limit_is_refused(service):
+    chunks = [b" " * 2**20] * 33
+    for body in (b"".join(chunks), iter(chunks)):
+        response = service.http.post("/v1/notes", content=body, headers={"Content-Type": "application/json"})
+        assert (response.status_code, response.json()["error"]["code"]) == (413, "too_large")

@@ -61,6 +61,10 @@ def test_a_frame_is_removed_whole_whatever_it_holds(lines):
         ("last Wednesday", "2025-02-26", "2025-02-26"),
         ("two months ago", "2025-01-01", "2025-01-31"),
         ("in the last 3 days", "2025-03-02", "2025-03-05"),
+        ("last March", "2024-03-01", "2024-03-31"),
+        ("since January", "2025-01-01", "2025-03-05"),
+        ("100天前", "2024-11-25", "2024-11-25"),
+        ("上周一起吃", "2025-02-24", "2025-03-02"),
         ("2023年5月8日", "2023-05-08", "2023-05-08"),
         ("去年十二月", "2024-12-01", "2024-12-31"),
         ("上周五开会", "2025-02-28", "2025-02-28"),
@@ -72,7 +76,19 @@ def test_dates_are_read(text, first, last):
     assert [(str(s.first), str(s.last)) for s in find_dates(text, date(2025, 3, 5))] == [(first, last)]
 
 
-@pytest.mark.parametrize("text", ["you may go", "port 2024", "31 February 2020", "march on", "version 1.2.3"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "you may go",
+        "port 2024",
+        "31 February 2020",
+        "march on",
+        "他目前年薪多少",
+        "目前天气",
+        "介绍一下周杰伦",
+        "version 1.2.3",
+    ],
+)
 def test_other_words_are_not_dates(text):
     assert find_dates(text, date(2025, 3, 5)) == []
 
@@ -105,6 +121,15 @@ DATE_WORDS = [
 )
 def test_any_mix_of_date_words_gives_ordered_spans(words, gap, today):
     assert all(span.first <= span.last and span.terms() for span in find_dates(gap.join(words), today))
+
+
+def test_a_span_is_called_a_week_or_month_only_if_it_is_one():
+    spans = find_dates("the past 3 days, last week, last month", date(2025, 4, 20))
+    assert list(map(str, spans)) == [
+        "17 April 2025 to 20 April 2025",
+        "the week of 7 April 2025",
+        "March 2025",
+    ]
 
 
 def test_decay_follows_the_formula():

@@ -154,8 +154,9 @@ def test_a_models_relation_needs_its_quote_and_a_type_of_the_schema(memory, mode
     ("stated", "proposed"),
     [
         (("Pia", "lives_in", "Oslo"), ("Pia", "lives_in", "Graz")),
+        (("Timeout", "blocks", "Launch"), ("Retries", "resolves", "Timeout")),
     ],
-    ids=["single-valued"],
+    ids=["single-valued", "ending rule"],
 )
 def test_a_models_relation_cannot_close_a_users_fact(memory, model, stated, proposed):
     rumour = "Perhaps {} {} {}".format(*proposed)

@@ -77,6 +77,15 @@ def test_a_store_refuses_a_second_embedder(service, endpoint, tmp_path):
     assert "other" in message
 
 
+def test_other_machines_need_a_key(service, tmp_path):
+    assert "NOTEGROVE_API_KEY" in Service(tmp_path / "data", service.login, host="0.0.0.0").refusal()
+    with Service(tmp_path / "data", service.login, api_key="sesame", workers=False) as guarded:
+        assert guarded.http.get("/v1/status").status_code == 200
+        for header in ("", "Bearer sesam", "Basic sesame"):
+            assert guarded.http.get("/v1/status", headers={"Authorization": header}).status_code == 401
+        assert guarded.http.get("/readyz", headers={"Authorization": ""}).status_code == 200
+
+
 def test_a_taken_port_is_named(service, tmp_path):
     second = Service(tmp_path / "data", service.login)
     second.port = service.port

@@ -5,11 +5,12 @@ from importlib.metadata import version
 from fastapi import FastAPI
 
 from notegrove.api.failures import Failure, install_handlers
-from notegrove.api.routes import jobs, knowledge, notes, operations, recall
+from notegrove.api.guard import Guard
+from notegrove.api.routes import jobs, knowledge, notes, openclaw, operations, recall, sources, tools
 from notegrove.engine import Engine
 
 
-def create_app(engine: Engine) -> FastAPI:
+def create_app(engine: Engine, api_key: str | None = None) -> FastAPI:
     app = FastAPI(
         title="notegrove",
         version=version("notegrove"),
@@ -20,7 +21,8 @@ def create_app(engine: Engine) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.engine = engine
+    app.add_middleware(Guard, api_key=api_key)
     install_handlers(app)
-    for routes in (recall, notes, knowledge, jobs, operations):
+    for routes in (recall, notes, knowledge, jobs, tools, sources, openclaw, operations):
         app.include_router(routes.router)
     return app

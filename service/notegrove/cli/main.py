@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from notegrove.cli import terminal
+from notegrove.cli import autostart, openclaw, terminal
 from notegrove.core.errors import NotegroveError
 
 app = typer.Typer(
@@ -18,6 +18,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(openclaw.app, name="openclaw")
+app.add_typer(autostart.app, name="autostart")
 
 Namespace = Annotated[
     str, Option("--namespace", "-n", envvar="NOTEGROVE_NAMESPACE", help="Whose memory to use.")
@@ -80,17 +82,17 @@ def enrich(
 
 @app.command("import")
 def import_(
-    path: Annotated[Path, Argument(help='A file with a note on each line: {"content": "..."}')],
+    path: Annotated[Path, Argument(help="An OpenClaw or Cortex folder, Markdown, or a JSON Lines file.")],
     encoding: Annotated[str | None, Option(help="The file's encoding, if it is not recognised.")] = None,
     namespace: Namespace = "default",
     as_json: Json = False,
 ) -> None:
-    """Store the notes of a JSON Lines file. Importing it again adds nothing."""
-    from notegrove.cli.importing import import_file
+    """Import transcripts, memories or notes. Importing again adds only what is new."""
+    from notegrove.cli.importing import import_path
     from notegrove.client import Client
 
     with Client(namespace=namespace) as client:
-        complete = import_file(client, path, encoding, as_json)
+        complete = import_path(client, path, encoding, as_json)
     raise typer.Exit(0 if complete else 1)
 
 
@@ -160,6 +162,14 @@ def graph(
         terminal.print_json(reply.model_dump(mode="json"))
     else:
         show_graph(reply, entity, to, namespace)
+
+
+@app.command()
+def doctor(config: Config = None, namespace: Namespace = "default", as_json: Json = False) -> None:
+    """Check the database, indexes, models, queue and sources, and say what to do about each failure."""
+    from notegrove.cli.doctor import run_doctor
+
+    raise typer.Exit(0 if run_doctor(namespace, config, as_json) else 1)
 
 
 @app.command()

@@ -4,11 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import islice
 
 from dateutil.relativedelta import relativedelta
 
 from notegrove.core.text import fold
 from notegrove.core.wordlists import CHINESE_DIGITS, MONTHS, NUMBER_WORDS, WEEKDAYS
+
+MOST_DATES = 20
 
 
 @dataclass(frozen=True)
@@ -26,16 +29,23 @@ class Span:
 
     def terms(self) -> list[str]:
         """Search terms for the span: its days if they are few, else its months."""
-        days = (self.first + timedelta(offset) for offset in range(self.days))
+        days = (self.first + timedelta(offset) for offset in range(max(0, self.days - 3660), self.days))
         return list(dict.fromkeys(map(day_term if self.days <= 14 else month_term, days)))
 
     def __str__(self) -> str:
-        month = f"{MONTHS[self.first.month - 1].title()} {self.first.year}"
-        if self.days == 1:
-            return spell(self.first)
-        if self.days <= 7:
-            return f"the {'weekend' if self.days == 2 else 'week'} of {spell(self.first)}"
-        return month if self.days <= 31 else str(self.first.year)
+        wordings = {
+            "day": spell(self.first),
+            "weekend": f"the weekend of {spell(self.first)}",
+            "week": f"the week of {spell(self.first)}",
+            "month": f"{MONTHS[self.first.month - 1].title()} {self.first.year}",
+            "year": str(self.first.year),
+        }
+        fitting = (
+            text
+            for unit, text in wordings.items()
+            if _around(self.first, unit) == Span(self.first, self.last)
+        )
+        return next(fitting, f"{spell(self.first)} to {spell(self.last)}")
 
 
 def spell(day: date) -> str:
@@ -56,7 +66,7 @@ def find_dates(text: str, today: date) -> list[Span]:
     folded = fold(text)
     if not _MAY_HOLD_A_DATE.search(folded):
         return []
-    return list(_spans(folded, today))
+    return list(islice(_spans(folded, today), MOST_DATES))
 
 
 def _spans(text: str, today: date) -> Iterator[Span]:
@@ -108,13 +118,17 @@ def _count(word: str) -> int:
 def _calendar(match: re.Match[str], today: date) -> Span:
     fields = match.groupdict()
     year, month, day = fields.get("year"), fields.get("month"), fields.get("day")
+    word = match.group().split()[0]
     number = 1 if not month else _MONTH_NUMBERS.get(month[:3]) or _count(month)
     named = date(int(year) if year else today.year, number, _count(day) if day else 1)
     if fields.get("which"):
         named += relativedelta(years=_STEPS[fields["which"]])
-    elif not year and named > today + timedelta(45):
+    elif not year and named > (
+        today + timedelta(45) if word not in ("last", "since") else today - timedelta(today.day)
+    ):
         named -= relativedelta(years=1)
-    return _around(named, "day" if day else "month" if month else "year")
+    span = _around(named, "day" if day else "month" if month else "year")
+    return Span(span.first, max(span.last, today)) if word == "since" else span
 
 
 def _ago(match: re.Match[str], today: date) -> Span:
@@ -167,8 +181,8 @@ _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oc
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _COUNT = rf"(?P<count>\d{{1,3}}|(?:a )?couple(?: of)?|(?:a )?few|an?|{'|'.join(NUMBER_WORDS)})"
-_NUMERAL = r"(?:\d{1,2}|[一二两三四五六七八九十]{1,3})"
-_CHINESE_YEAR = rf"(?:{_YEAR} ?|(?P<which>[去今明前]))年"
+_NUMERAL = r"(?:(?<!\d)\d{1,3}|[一二两三四五六七八九十]{1,3})"
+_CHINESE_YEAR = rf"(?:{_YEAR} ?|(?P<which>(?<![过失])去|[今明]|(?<![目之以当提])前))年"
 _WEEKDAY = rf"(?P<name>{'|'.join(WEEKDAYS)}|tues?|fri|thurs?)"
 
 _MAY_HOLD_A_DATE = re.compile(
@@ -200,10 +214,13 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Span]]] = 
             _past_stretch,
         ),
         (rf"(?:最近|过去)(?P<count>{_NUMERAL})个?(?P<unit>天|周|星期|月)", _past_stretch),
-        (rf"\b(?:{'|'.join(_ENGLISH_DAYS)})\b|{'|'.join(_CHINESE_DAYS)}", _named_day),
+        (rf"\b(?:{'|'.join(_ENGLISH_DAYS)})\b|(?<![目之以当提然])(?:{'|'.join(_CHINESE_DAYS)})", _named_day),
         (rf"\b(?P<which>last|next|this past) {_WEEKDAY}\b", _weekday),
-        (r"(?P<which>上上|[上这本下])个?(?:周|星期|礼拜)(?P<name>[一二三四五六日天])", _chinese_weekday),
+        (
+            r"(?P<which>上上|[上这本下])个?(?:周|星期|礼拜)(?P<name>一(?![起直共])|[二三四五六日天])",
+            _chinese_weekday,
+        ),
         (r"\b(?P<which>last|this past|this|next) (?P<unit>weekend|week|month|year)\b(?! of)", _neighbouring),
-        (r"(?P<which>上上|[上这本下])个?(?P<unit>周末|周|星期|礼拜|月)", _neighbouring),
+        (r"(?P<which>上上|[上这本]|(?<!一)下)个?(?P<unit>周末|周|星期|礼拜|月)", _neighbouring),
     ]
 ]

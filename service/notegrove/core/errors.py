@@ -11,6 +11,21 @@ class InvalidRequest(NotegroveError):
     status = 422
 
 
+class Unauthorized(NotegroveError):
+    code = "unauthorized"
+    status = 401
+
+
+class Forbidden(NotegroveError):
+    code = "forbidden"
+    status = 403
+
+
+class TooLarge(NotegroveError):
+    code = "too_large"
+    status = 413
+
+
 class NotFound(NotegroveError):
     code = "not_found"
     status = 404

@@ -1,5 +1,6 @@
-"""The limits that docs/operations.md states."""
+"""The limits that docs/api.md states."""
 
+BODY_BYTES = 32 * 2**20
 NOTE_CHARACTERS = 2_000_000
 NAME_CHARACTERS = 256
 KEY_CHARACTERS = 512

@@ -141,7 +141,9 @@ def _relevance(
 ) -> tuple[dict[str, Column], Column]:
     """How well each candidate, and what surrounds it, matches the query."""
     names = {term for name in speakers.values() for term in terms(name)}
-    matches = _term_matches(candidates, [term for term in reading.terms if term not in names])
+    matches = _term_matches(
+        candidates, [term for term in reading.terms if term not in names] or reading.terms
+    )
     holders = (matches > 0).sum(axis=0)
     rarity = np.log1p(NOMINAL_NOTES / (np.maximum(holders, 1) + 0.5))
     words = matches @ rarity
@@ -219,9 +221,8 @@ def _fit_to_query(
     columns = dict.fromkeys(("speaker", "date", "soon_after_date", "names_date"), nothing)
     columns["gives_time"] = _trait(candidates, "date") if reading.wants_time else nothing
     columns["gives_number"] = _trait(candidates, "number") if reading.wants_number else nothing
-    # A question about a date is not asking for the present.
     columns["outdated"] = np.array(
-        [0 < c.facts == c.ended_facts and not reading.dates for c in candidates], float
+        [0 < c.facts == c.ended_facts and not reading.looks_back for c in candidates], float
     )
     if speakers:
         # Talk about a person counts like their own words. "Thanks, Ana!" is not about her.

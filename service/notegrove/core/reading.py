@@ -9,6 +9,7 @@ from notegrove.core.text import fold, terms
 
 # Lucene refuses more than 1,024 clauses, and slows down long before.
 MOST_TERMS = 200
+MOST_DATE_TERMS = 50
 
 _WANTS_TIME = re.compile(
     r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|date|day)\b|什么时候|何时|哪一?[天年]|几[月号]|多久"
@@ -24,18 +25,23 @@ class Reading:
     dates: list[Span]
     wants_time: bool
     wants_number: bool
+    looks_back: bool
+    """It names a date that is over, so it is not asking for the present."""
 
     def index_terms(self) -> list[str]:
         """What to look up: the words, and each date as a note's own or as one that it names."""
-        days = [term for span in self.dates[:3] for term in span.terms()]
+        days = [term for span in self.dates[:3] for term in span.terms()][-MOST_DATE_TERMS:]
         return [*self.terms, *days, *(f"@{term}" for term in days)]
 
 
 def read_query(query: str, today: date) -> Reading:
     text = rest = fold(query)
-    dates = find_dates(query, today)[:10]
+    dates = find_dates(query, today)
     for span in dates:
-        rest = rest.replace(span.phrase, " ")
+        # Notes hold a year as a word, and other dates as terms of their own.
+        if span.relative or span.days <= 31:
+            rest = rest.replace(span.phrase, " ")
     # What was said last matters most in a long query.
-    found = list(dict.fromkeys(reversed(terms(rest) or terms(text))))[:MOST_TERMS]
-    return Reading(text, found, dates, bool(_WANTS_TIME.search(text)), bool(_WANTS_NUMBER.search(text)))
+    found = list(dict.fromkeys(reversed(terms(rest))))[:MOST_TERMS]
+    wants = bool(_WANTS_TIME.search(text)), bool(_WANTS_NUMBER.search(text))
+    return Reading(text, found, dates, *wants, looks_back=any(span.last < today for span in dates))

@@ -59,6 +59,8 @@ class StoredNote(BaseModel):
     last_hit_at: datetime | None = None
     repeated_at: datetime | None = None
     """When a duplicate that stated no time last said the same."""
+    made_by: str | None = None
+    """For an event or a rule that the service made: the model's name, or KEYLESS."""
     generated: Generated = Field(default_factory=Generated)
 
     @property

@@ -23,19 +23,38 @@ _BLANK = MinHash(MINHASH_BANDS * MINHASH_ROWS, seed=1, scheme="affine32")
 
 
 def signatures(namespace: str, note: StoredNote) -> list[str]:
-    features = [term.encode() for term in set(terms(note.content[:HASHED_CHARACTERS]))] or [b""]
-    minhash = _BLANK.copy()
-    minhash.update_batch(features)
     text = digest(one_line(fold(note.content)))
     bands = [
-        *simhash(features).reshape(SIMHASH_BANDS, -1).tolist(),
-        *minhash.hashvalues.reshape(MINHASH_BANDS, -1).tolist(),
+        *_simhash_bands(features := _features(note.content)),
+        *_minhash_bands(features),
         text,
         # Among many notes with one text, these put the one with the same circumstances first.
         (text, note.time.astimezone(UTC).isoformat()),
         (text, note.speaker, note.type, note.outcome, sorted(map(repr, note.metadata.items()))),
     ]
     return [digest(namespace, note.layer, at, band)[:12] for at, band in enumerate(bands)]
+
+
+def matching_stage(one: str, other: str) -> str:
+    """The first of the three stages that finds one of two duplicates from the other."""
+    for stage, bands in (("simhash", _simhash_bands), ("minhash", _minhash_bands)):
+        if any(a == b for a, b in zip(bands(_features(one)), bands(_features(other)), strict=True)):
+            return stage
+    return "vector"
+
+
+def _features(text: str) -> list[bytes]:
+    return [term.encode() for term in set(terms(text[:HASHED_CHARACTERS]))] or [b""]
+
+
+def _simhash_bands(features: list[bytes]) -> list[list[int]]:
+    return list(simhash(features).reshape(SIMHASH_BANDS, -1).tolist())
+
+
+def _minhash_bands(features: list[bytes]) -> list[list[int]]:
+    minhash = _BLANK.copy()
+    minhash.update_batch(features)
+    return list(minhash.hashvalues.reshape(MINHASH_BANDS, -1).tolist())
 
 
 def simhash(features: list[bytes]) -> NDArray[np.uint8]:

@@ -61,7 +61,8 @@ def build_timeline(
         by_type[claim.type].append(claim)
     limits = defaultdict(list)
     for claim in ordered:
-        if claim.valid_to and claim.id not in pending:
+        # An end date that was withdrawn before it came ends nothing.
+        if claim.valid_to and claim.id not in pending and claim.note_until > max(claim.time, claim.valid_to):
             limits[claim.type, claim.target].append((claim.time, claim.valid_to))
 
     ends: dict[str, datetime] = {}
@@ -115,7 +116,11 @@ def _settle_clashes(claims: list[Claim], schema: Schema) -> tuple[list[Claim], d
                 break
         else:
             standing.append(claim)
-            latest[claim.type, None] = latest[claim.type, claim.target] = claim
+            for place in ((claim.type, None), (claim.type, claim.target)):
+                # A model that repeats a user's fact does not make it its own.
+                held = latest.get(place, claim)
+                if not claim.generated or held.generated or held.target != claim.target:
+                    latest[place] = claim
     return standing, pending
 
 

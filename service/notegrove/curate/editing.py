@@ -8,8 +8,9 @@ from typing import Any
 from notegrove.core.errors import Conflict, InvalidRequest, NotFound
 from notegrove.core.indexing import index_parts
 from notegrove.core.models.curation import NoteEdit, Revert
-from notegrove.core.models.notes import Mention, NewEntity, NewRelation
+from notegrove.core.models.notes import NewEntity, NewRelation, Relation
 from notegrove.core.records import Generated, StoredNote, distinct
+from notegrove.core.schema import Schema
 from notegrove.core.text import name_key
 from notegrove.engine import Engine
 from notegrove.graph import audit, enrichment, facts, notes, revisions
@@ -18,7 +19,8 @@ from notegrove.graph.notes import IndexedNote
 from notegrove.graph.revisions import Change
 from notegrove.ingest.attributes import attribute_vector, queue_follow_up
 from notegrove.ingest.drafts import analyse, embed_parts
-from notegrove.ingest.retraction import GENERATED, SUPPLIED, Retraction
+from notegrove.ingest.retraction import GENERATED, Retraction
+from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.ingest.statements import Statement, StatementWriter
 from notegrove.providers.embedder import Vector
 
@@ -62,6 +64,7 @@ async def edit_note(
             edit.namespace, partial(_commit, engine, prepared, edit, changes, actor)
         ):
             engine.doorbell.ring()
+            await refresh_rules_file(engine, edit.namespace, only_if_present=seen.layer != "rule")
             return
     raise Conflict("others keep editing this note; try again")
 
@@ -122,7 +125,7 @@ def _statement(seen: StoredNote, edit: NoteEdit) -> Statement | None:
         return Statement(edit.entities, relations)
     # Names that only the old relations brought go with them.
     dropped = _ends(seen.relations) - _ends(relations)
-    kept: list[Mention] = [mention for mention in seen.entities if name_key(mention.name) not in dropped]
+    kept = [mention for mention in seen.entities if name_key(mention.name) not in dropped]
     return Statement([NewEntity(name=mention.name, type=mention.type) for mention in kept], relations)
 
 
@@ -162,17 +165,27 @@ async def _commit(
         return True
     after.version = after.edited_version = before.version + 1
 
+    if after.content != before.content:
+        after.made_by = None  # the words are the user's now
+    # First, so that the retraction below also cleans this revision.
+    await revisions.add(tx, [Change(before, after, "revert" if restored else "edit", actor)])
+
     retraction = Retraction(engine, tx)
+    if prepared.text or (after.type, after.outcome) != (before.type, before.outcome):
+        await retraction.derived_from(after.id)
+        # That may have blanked attributes of this very note, which the copy in hand still has.
+        if (await notes.get(tx, after.id)).generated != before.generated:
+            after.generated = Generated()
     if prepared.text:
         await retraction.made_from([after.id])
         await retraction.statements([after.id], GENERATED)
         after.generated = Generated()
     if prepared.statement:
-        await retraction.statements([after.id], SUPPLIED)
-        await _restate(engine, tx, after, prepared.statement, prepared.name_vectors)
+        await _restate(
+            engine, tx, after, prepared, retraction, keep_aliases="entities" not in edit.model_fields_set
+        )
     if after.time != before.time:
         await facts.move_in_time(tx, after.id, before.time, after.time, retraction.touched)
-    await revisions.add(tx, [Change(before, after, "revert" if restored else "edit", actor)])
     if prepared.text:
         parts = [*index_parts(after, limit=1), *prepared.text.parts[1:]]
         await notes.replace_text(tx, replace(prepared.text, note=after, parts=parts))
@@ -189,15 +202,39 @@ async def _commit(
 
 
 async def _restate(
-    engine: Engine, tx: Transaction, note: StoredNote, statement: Statement, vectors: dict[str, Vector]
+    engine: Engine,
+    tx: Transaction,
+    note: StoredNote,
+    prepared: _Prepared,
+    retraction: Retraction,
+    keep_aliases: bool,
 ) -> None:
-    writer = await StatementWriter.open(tx, engine.schema, [statement])
-    entered = writer.enter(note.id, note.time, statement)
+    """Relations that stay keep their claims, with the times of their repeats and the decisions on them."""
+    statement = prepared.statement or Statement()
+    stated = {_identity(engine.schema, relation): relation for relation in statement.relations}
+    had = {_identity(engine.schema, relation): relation for relation in note.relations}
+    kept = [relation for identity, relation in had.items() if identity in stated]
+    ends = [NewEntity(name=name) for relation in kept for name in (relation.source, relation.target)]
+    fresh = Statement(
+        [*statement.entities, *ends], [r for identity, r in stated.items() if identity not in had]
+    )
+    unmentioned = {name_key(mention.name) for mention in note.entities} if keep_aliases else None
+    await retraction.relations(
+        note.id, [relation for relation in had.values() if relation not in kept], unmentioned
+    )
+    writer = await StatementWriter.open(tx, engine.schema, [fresh])
+    entered = writer.enter(note.id, note.time, fresh)
     # An edit has no text to save by going on, so it is refused whole.
     if problems := [rejected.reason for rejected in entered.rejected] + entered.warnings:
         raise InvalidRequest(f"nothing was changed: {problems[0]}")
-    note.entities, note.relations = list(entered.mentions.values()), list(entered.relations.values())
-    await writer.save(vectors)
+    note.entities, note.relations = list(entered.mentions.values()), [*kept, *entered.relations.values()]
+    await writer.save(prepared.name_vectors)
+
+
+def _identity(schema: Schema, relation: NewRelation | Relation) -> object:
+    canonical, inverse = schema.relation(relation.type) or (relation.type, False)
+    ends = name_key(relation.source), name_key(relation.target)
+    return canonical, ends[::-1] if inverse else ends, relation.valid_to
 
 
 async def _resupersede(

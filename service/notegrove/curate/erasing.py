@@ -1,7 +1,6 @@
 """Erasing a note, a session, an entity or a namespace, so that no query can find it again."""
 
 import logging
-from functools import partial
 
 from notegrove.core import limits
 from notegrove.core.errors import NotFound
@@ -11,6 +10,7 @@ from notegrove.engine import Engine
 from notegrove.graph import audit, erasure, notes
 from notegrove.graph.database import Transaction
 from notegrove.ingest.retraction import Retraction
+from notegrove.ingest.rules_file import refresh_rules_file
 
 log = logging.getLogger(__name__)
 
@@ -20,19 +20,14 @@ NODES_PER_COMMIT = 2_000
 
 
 async def erase_note(engine: Engine, namespace: str, note_id: str, actor: str) -> Receipt:
-    async def work(tx: Transaction) -> Receipt:
-        await notes.get(tx, note_id)
-        return await _erase(engine, [note_id], "note.erased", actor, tx)
-
-    return await engine.database.write(namespace, work)
+    await notes.get(engine.database.reader(namespace), note_id)
+    return await _erase(engine, namespace, [note_id], "note.erased", actor)
 
 
 async def erase_session(engine: Engine, namespace: str, session: str, actor: str) -> Receipt:
     receipt = Receipt()
     while ids := await notes.in_session(engine.database.reader(namespace), session, NOTES_PER_COMMIT):
-        receipt += await engine.database.write(
-            namespace, partial(_erase, engine, ids, "session.erased", actor)
-        )
+        receipt += await _erase(engine, namespace, ids, "session.erased", actor)
     if not receipt.notes:
         raise NotFound(f"the namespace {namespace!r} has no session {session!r}")
     return receipt
@@ -50,9 +45,7 @@ async def erase_entity(engine: Engine, namespace: str, name: str, actor: str, dr
     receipt = Receipt(revisions=len(versions))
     for start in range(0, len(ids), NOTES_PER_COMMIT):
         some = ids[start : start + NOTES_PER_COMMIT]
-        receipt += await engine.database.write(
-            namespace, partial(_erase, engine, some, "entity.erased", actor)
-        )
+        receipt += await _erase(engine, namespace, some, "entity.erased", actor)
     return receipt
 
 
@@ -64,12 +57,18 @@ async def erase_namespace(engine: Engine, namespace: str, actor: str) -> Receipt
             namespace, lambda tx: erasure.delete_from_namespace(tx, NODES_PER_COMMIT)
         )
         receipt += more
+    await refresh_rules_file(engine, namespace, only_if_present=True)
     # Its own audit log went with it, and its name may be personal too.
     log.info("%s erased a namespace of %d notes", actor, receipt.notes)
     return receipt
 
 
-async def _erase(engine: Engine, ids: list[str], action: str, actor: str, tx: Transaction) -> Receipt:
-    retraction = Retraction(engine, tx)
-    await audit.record(tx, actor, [(action, await retraction.erase(ids))])
-    return await retraction.finish()
+async def _erase(engine: Engine, namespace: str, ids: list[str], action: str, actor: str) -> Receipt:
+    async def work(tx: Transaction) -> Receipt:
+        retraction = Retraction(engine, tx)
+        await audit.record(tx, actor, [(action, await retraction.erase(ids))])
+        return await retraction.finish()
+
+    receipt = await engine.database.write(namespace, work, create=False)
+    await refresh_rules_file(engine, namespace, only_if_present=True)
+    return receipt

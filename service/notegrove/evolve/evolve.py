@@ -60,7 +60,9 @@ def accept_evolution(
         return None
     tags = distinct([*map(fold, material.labels(proposed.tags, MOST_TAGS)), *note.generated.tags])[:MOST_TAGS]
     evolved = _evolved(note, linked, tags, context)
-    return evolved and evolved.model_copy(update={"by": model})
+    # A note that the model has only evolved still waits to be described by it.
+    by = model if note.generated.by == model else f"{model}, evolved only"
+    return evolved and evolved.model_copy(update={"by": by})
 
 
 def _evolved(

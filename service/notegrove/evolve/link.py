@@ -76,7 +76,9 @@ def link_keyless(
     for neighbour in near if own else ():
         theirs = topics.of(neighbour.note)
         shared = [keyword for key, keyword in own.items() if key in theirs]
-        if (shared and neighbour.nearness >= NEAR + ONE_WORD_MARGIN * (len(shared) == 1)) or (neighbour.nearness >= VERY_NEAR and min(len(own), len(theirs)) >= 2):
+        if (shared and neighbour.nearness >= NEAR + ONE_WORD_MARGIN * (len(shared) == 1)) or (
+            neighbour.nearness >= VERY_NEAR and min(len(own), len(theirs)) >= 2
+        ):
             kind = _keyless_type(note, neighbour.note, len(shared), topics, schema)
             reason = _keyless_reason(shared, is_mostly_chinese(note.content[:1000]))
             links.append(

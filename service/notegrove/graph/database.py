@@ -140,6 +140,11 @@ class Database:
             except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError):
                 # The pool may hold connections to a server that has since restarted.
                 return await self._auto_commit(text, parameters)
+            except failures.ClientError as error:
+                # Reads take no locks, so a node can be deleted under one.
+                if "EntityNotFound" not in (error.code or ""):
+                    raise
+                return await self._auto_commit(text, parameters)
 
     async def _auto_commit(self, text: str, parameters: Row) -> list[Row]:
         async with self._driver.session(database=self._name) as session:

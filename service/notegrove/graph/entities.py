@@ -96,8 +96,12 @@ async def delete(tx: Transaction, keys: Iterable[str]) -> None:
     await tx.rows("entities.delete", keys=list(keys))
 
 
-async def unmention(tx: Transaction, note_ids: list[str], generated: Sequence[bool]) -> set[str]:
+async def unmention(
+    tx: Transaction, note_ids: list[str], generated: Sequence[bool], keys: set[str] | None = None
+) -> set[str]:
     """Returns the keys of the entities that lost a mention."""
+    only = None if keys is None else sorted(keys)
     return {
-        row["key"] for row in await tx.rows("entities.unmention", ids=note_ids, generated=list(generated))
+        row["key"]
+        for row in await tx.rows("entities.unmention", ids=note_ids, generated=list(generated), keys=only)
     }

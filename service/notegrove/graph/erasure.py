@@ -14,6 +14,11 @@ async def with_derived(reader: Reader, ids: Iterable[str]) -> list[str]:
     return [row["id"] for row in await reader.rows("erasure.with_derived", ids=list(ids))]
 
 
+async def made_from(reader: Reader, note_id: str) -> list[str]:
+    """The events and rules that were made from a note, except those that a user has reworded."""
+    return [row["id"] for row in await reader.rows("erasure.made_from", id=note_id)]
+
+
 async def delete_notes(tx: Transaction, ids: list[str]) -> Receipt:
     """Also closes the gaps in their conversations."""
     sides = await tx.rows("erasure.gap_edges", ids=ids)

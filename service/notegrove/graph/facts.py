@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from notegrove.core.models.curation import ClaimedFact, FactConflict
+from notegrove.core.models.notes import Relation
 from notegrove.core.schema import Schema
+from notegrove.core.text import name_key
 from notegrove.core.timeline import Claim, Interval, Timeline, build_timeline
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, native
 
@@ -155,6 +157,17 @@ async def retract(tx: Transaction, note_ids: list[str], generated: Sequence[bool
     await touch_stated_by(tx, note_ids, touched)
     [row] = await tx.rows("facts.retract", ids=note_ids, generated=list(generated))
     return int(row["claims"])
+
+
+async def retract_relations(
+    tx: Transaction, note_id: str, relations: Iterable[Relation], touched: Touched
+) -> None:
+    rows = [
+        {"fact": [name_key(r.source), r.type, name_key(r.target)], "valid_to": in_utc(r.valid_to)}
+        for r in relations
+    ]
+    await touch_stated_by(tx, [note_id], touched)
+    await tx.write_all("facts.retract_relations", rows, id=note_id)
 
 
 async def move_in_time(tx: Transaction, note_id: str, old: datetime, new: datetime, touched: Touched) -> None:

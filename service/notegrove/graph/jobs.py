@@ -25,6 +25,8 @@ class Kind(StrEnum):
     DESCRIBE = "describe"
     LINK = "link"
     EVOLVE = "evolve"
+    EXTRACT = "extract"
+    REFLECT = "reflect"
 
     @property
     def lane(self) -> Lane:
@@ -114,7 +116,11 @@ async def cancel(tx: Transaction, subjects: Iterable[str]) -> None:
 
 async def page(reader: Reader, state: str | None, after: str, limit: int) -> list[Job]:
     rows = await reader.rows("jobs.page", state=state, after=after, limit=limit)
-    return [Job(**row["job"] | {"run_at": native(row["job"]["run_at"])}) for row in rows]
+    return [
+        Job(**row["job"] | {"run_at": native(row["job"]["run_at"])})
+        for row in rows
+        if all(row["job"][key] for key in ("id", "kind", "subject", "state"))
+    ]
 
 
 async def retry(tx: Transaction, ids: list[str] | None) -> int:

@@ -20,7 +20,7 @@ from notegrove.core.times import FOREVER
 from notegrove.graph import lucene
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
 from notegrove.graph.facts import Touched, touch_stated_by
-from notegrove.graph.properties import from_properties, to_card, to_properties
+from notegrove.graph.properties import notes_in, to_card, to_properties
 
 
 @dataclass
@@ -77,7 +77,7 @@ async def _add_parts(tx: Transaction, entries: Sequence[IndexedNote]) -> None:
 async def get_many(reader: Reader, ids: Iterable[str]) -> dict[str, StoredNote]:
     wanted = list(dict.fromkeys(ids))
     rows = await reader.rows("notes.get", ids=wanted) if wanted else []
-    return {row["note"]["id"]: from_properties(row["note"]) for row in rows}
+    return {note.id: note for note in notes_in(rows)}
 
 
 async def get(reader: Reader, note_id: str) -> StoredNote:
@@ -149,7 +149,7 @@ async def page(
         exclude_session=selection.filters.exclude_session,
         limit=limit,
     )
-    return [from_properties(row["note"]) for row in rows]
+    return notes_in(rows)
 
 
 async def in_session(reader: Reader, session: str, limit: int) -> list[str]:

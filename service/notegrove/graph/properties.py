@@ -49,6 +49,11 @@ def from_properties(properties: Row) -> StoredNote:
     return StoredNote.model_validate(fields)
 
 
+def notes_in(rows: list[Row]) -> list[StoredNote]:
+    """A note that is erased while a query reads it comes back with no properties."""
+    return [from_properties(row["note"]) for row in rows if row["note"] and row["note"].get("content")]
+
+
 def local_time(properties: Row) -> Any:
     moment, offset = native(properties["time"]), properties.get("utc_offset")
     return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment

@@ -16,6 +16,7 @@ from notegrove.core.text import fold
 from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
 from notegrove.graph.properties import from_properties, local_time
+from notegrove.graph.store import EmbedderRecord
 
 LEAST_PER_INDEX = 30
 LINK_SEEDS = 2
@@ -37,14 +38,17 @@ class Found:
     slot: str
     _notes: dict[str, Row]
 
+    @property
+    def crowded(self) -> bool:
+        return len(self.candidates) - len(self._notes) >= LEAST_PER_INDEX // 2
+
     def note(self, note_id: str) -> StoredNote:
         return from_properties(self._notes[note_id])
 
 
 async def candidates(
     reader: Reader,
-    slot: str,
-    scale: Scale,
+    embedder: EmbedderRecord,
     vector: NDArray[np.float32] | None,
     terms: Sequence[str],
     selection: Selection,
@@ -64,7 +68,7 @@ async def candidates(
         branches["unfiltered"] = [True]
     [row] = await reader.rows(
         "search.candidates",
-        slot=slot,
+        slot=embedder.slot,
         vector=packed(vector),
         text=[f"{scope} +{lucene.any_of('terms', terms)}"] if terms else [],
         layers=selection.filters.layer or ["message", "event", "rule"],
@@ -83,7 +87,7 @@ async def candidates(
         hub=HUB_MENTIONS,
         **branches,
     )
-    return _found(row, reader.namespace, scale, selection)
+    return _found(row, reader.namespace, embedder.scale, selection)
 
 
 def _probes(selection: Selection) -> list[Row]:
@@ -105,6 +109,8 @@ def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Foun
     notes: dict[str, Row] = {}
     whole: dict[str, Candidate] = {}
     for card, content, score, hits, successor, claims in row["notes"]:
+        if card is None or content is None:
+            continue  # erased while the query ran
         note = from_json(card)
         note["content"] = content
         if hits:

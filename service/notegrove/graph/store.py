@@ -59,6 +59,11 @@ async def migrate(database: Database) -> None:
             for statement in statements:
                 await database.run_text(statement, {})
             await update(database, format=number)
+    # Someone may have dropped an index by hand.
+    present = {row["name"] for row in await database.rows("store.indexes")}
+    for name, statement in _declared_indexes().items():
+        if name not in present:
+            await database.run_text(statement, {})
     await update(database, neo4j_version=version)
 
 
@@ -94,6 +99,35 @@ async def create_vector_indexes(database: Database, record: EmbedderRecord) -> N
     for name in ("store.create_note_vectors", "store.create_entity_vectors"):
         await database.rows(name, slot=record.slot, dimensions=record.dimensions)
     await database.rows("store.await_indexes")
+
+
+async def drop_vector_indexes(database: Database, slot: str) -> None:
+    for name in ("store.drop_note_vectors", "store.drop_entity_vectors"):
+        await database.rows(name, slot=slot)
+
+
+async def forget_embedder_if_empty(database: Database, record: EmbedderRecord) -> bool:
+    """A store with no notes may take another embedder."""
+    [row] = await database.rows("store.note_count")
+    if not row["notes"]:
+        await drop_vector_indexes(database, record.slot)
+        await update(database, **dict.fromkeys(record.properties()))
+    return not row["notes"]
+
+
+async def unusable_indexes(database: Database, slot: str) -> list[str]:
+    online = {row["name"] for row in await database.rows("store.indexes") if row["state"] == "ONLINE"}
+    return sorted({*_declared_indexes(), f"note_vector_{slot}", f"entity_vector_{slot}"} - online)
+
+
+def _declared_indexes() -> dict[str, str]:
+    """The statement that creates each index and constraint, by its name."""
+    statements = (statement for step in migrations().values() for statement in step)
+    return {
+        found[1]: text
+        for text in statements
+        if (found := re.search(r"(?:INDEX|CONSTRAINT) (\w+) IF NOT EXISTS", text))
+    }
 
 
 async def ping(database: Database) -> None:

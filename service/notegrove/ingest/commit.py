@@ -59,7 +59,7 @@ class _Commit:
         if earlier := (new.id if new.id in self._ids else self._ids_by_key.get(new.key or "")):
             return WriteResult(id=earlier, status="duplicate")
 
-        superseded = {*draft.sent.supersedes, *(older for _, older in self._supersessions)}
+        superseded = {older for _, older in self._supersessions}
         original = self._repeats.original_of(draft, superseded)
         note_id = (original or new).id
         entered = self._statements.enter(note_id, new.time, draft.statement)

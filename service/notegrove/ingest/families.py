@@ -36,7 +36,9 @@ async def tidy(tx: Transaction, keys: Iterable[str], touched: Touched) -> int:
     families = await entities.families(tx, (known[key].root for key in gone))
     for key in gone:
         _bequeath(families.pop(key), families)
-    await entities.delete(tx, gone)
+    if gone:
+        await facts.touch_entities(tx, gone, touched)
+        await entities.delete(tx, gone)
     if families:
         await regroup(tx, families, touched)
     return len(gone)

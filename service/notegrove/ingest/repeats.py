@@ -85,14 +85,24 @@ class RepeatFinder:
 
 
 def _may_be_a_repeat(draft: Draft) -> bool:
-    # A note that brings its own id is being imported, and must keep it.
-    return bool(draft.indexed.signatures) and draft.sent.id is None
+    # A note that brings its own id is being imported, and must keep it. One that supersedes is news.
+    return bool(draft.indexed.signatures) and draft.sent.id is None and not draft.sent.supersedes
 
 
 def _states_nothing_else(draft: Draft, original: StoredNote) -> bool:
     """What a repeat leaves unsaid may be anything. What it states must be the same."""
     new = draft.note
-    stated = ("layer", "speaker", "type", "metadata", "outcome", "context")
+    if original.made_by and not new.made_by:
+        return False  # a user's words must not depend on a note that goes when its sources do
+    stated = (
+        "layer",
+        "speaker",
+        "type",
+        "metadata",
+        "outcome",
+        "context",
+        *(() if new.made_by else ("session",)),
+    )
     if any(getattr(new, name) and getattr(new, name) != getattr(original, name) for name in stated):
         return False
     if draft.sent.time:

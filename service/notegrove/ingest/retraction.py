@@ -1,11 +1,12 @@
 """Takes back what notes put into the graph, for an edit or an erasure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from notegrove.core.models.curation import Receipt
+from notegrove.core.models.notes import Relation
 from notegrove.core.records import Generated
 from notegrove.engine import Engine
-from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes
+from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes, reflection
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
 from notegrove.graph.jobs import Kind
@@ -29,6 +30,11 @@ class Retraction:
         self._receipt.claims += await facts.retract(self._tx, note_ids, generated, self.touched)
         self._unmentioned |= await entities.unmention(self._tx, note_ids, generated)
 
+    async def relations(self, note_id: str, relations: Iterable[Relation], keys: set[str] | None) -> None:
+        """Removes some of a note's supplied claims, and its supplied mentions of these entities or of all."""
+        await facts.retract_relations(self._tx, note_id, relations, self.touched)
+        self._unmentioned |= await entities.unmention(self._tx, [note_id], SUPPLIED, keys)
+
     async def made_from(self, note_ids: list[str]) -> None:
         """Removes what other notes' attributes, revisions and links owe to these, and queues that work again."""
         tx = self._tx
@@ -45,8 +51,11 @@ class Retraction:
 
     async def erase(self, note_ids: list[str]) -> list[str]:
         """Erases the notes and those derived from them, and returns the ids of all."""
-        ids = await erasure.with_derived(self._tx, note_ids)
+        return await self._erase(await erasure.with_derived(self._tx, note_ids))
+
+    async def _erase(self, ids: list[str], changed: Sequence[str] = ()) -> list[str]:
         if ids:
+            await reflection.before_erasing(self._tx, ids, [*ids, *changed])
             await self.made_from(ids)
             await self.statements(ids, BOTH)
             await jobs.cancel(self._tx, ids)
@@ -54,6 +63,10 @@ class Retraction:
             self._receipt += await erasure.delete_notes(self._tx, ids)
             await notes.settle_superseded(self._tx, revived, self.touched)
         return ids
+
+    async def derived_from(self, note_id: str) -> None:
+        """Erases the events and rules that were made from a note whose text has changed, to be made again."""
+        await self._erase(await erasure.made_from(self._tx, note_id), changed=[note_id])
 
     async def finish(self) -> Receipt:
         if self._unmentioned:

@@ -11,6 +11,7 @@ from notegrove.core.models.notes import NewNote, Problem, WriteResult
 from notegrove.engine import Engine
 from notegrove.ingest.commit import commit
 from notegrove.ingest.drafts import Batch, prepare
+from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.traffic import Traffic
 
 NOTES_PER_COMMIT = 100
@@ -29,6 +30,8 @@ async def write_notes(
             async for batch in batches:
                 results += await engine.database.write(namespace, partial(commit, engine, batch, actor))
                 engine.doorbell.ring()
+        if any(note.layer == "rule" or note.supersedes for note in sent):
+            await refresh_rules_file(engine, namespace)
     except (Unavailable, ModelUnavailable) as outage:
         if not results:
             raise

@@ -9,6 +9,8 @@ from notegrove.providers.endpoint import Endpoint
 
 
 class HostedReranker:
+    hosted = True
+
     def __init__(self, endpoint: Endpoint) -> None:
         self.model = endpoint.model
         self._endpoint = endpoint

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from notegrove.core.errors import ModelUnavailable, StartupError
+from notegrove.core.errors import ModelRefused, ModelUnavailable, StartupError
 from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted
 
 log = logging.getLogger(__name__)
@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 class LocalReranker:
     """It is fetched at the start, but takes memory only once a deep search asks for it."""
+
+    hosted = False
 
     def __init__(self, model: str, cache_dir: Path) -> None:
         self.model = model
@@ -32,6 +34,8 @@ class LocalReranker:
         self._loading = self._loading or loop.run_in_executor(self._threads, OnnxModel, self._folder, THREADS)
         # A deadline ends the wait, and not the loading.
         model = await asyncio.shield(self._loading)
+        if not model.can_read(query):
+            raise ModelRefused(f"{self.model} does not know the query's script")
         batches = list(batches_by_length(texts))
         runs = (
             loop.run_in_executor(self._threads, model.run, [(query, texts[at]) for at in batch])

@@ -45,6 +45,11 @@ class OnnxModel:
         )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
+    def can_read(self, text: str) -> bool:
+        """False for a script that the model's vocabulary lacks."""
+        tokens = self._tokenizer.encode(text, add_special_tokens=False).tokens
+        return 5 * sum(token in ("[UNK]", "<unk>") for token in tokens) <= len(tokens)
+
     def run(self, texts: Sequence[str | tuple[str, str]]) -> NDArray[np.float32]:
         """One output row for each text or pair of texts."""
         encodings = [

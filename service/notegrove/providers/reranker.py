@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-DEFAULT_RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
 class Reranker(Protocol):
     model: str
+    hosted: bool
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text. Raises `ModelUnavailable` or `ModelRefused`, and may be cancelled."""

@@ -1,13 +1,16 @@
 """Answers a question from the packed context, and only from it."""
 
 import re
+from datetime import date
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from notegrove.core.dates import spell
 from notegrove.core.errors import ModelRefused
 from notegrove.core.models.notes import Usage
 from notegrove.core.models.search import Answer, AnswerRequest
 from notegrove.core.text import is_mostly_chinese, one_line, terms
+from notegrove.core.wordlists import NUMBER_WORDS
 from notegrove.engine import Engine
 from notegrove.providers.chat import Prompt, at_most
 from notegrove.recall.context import gather
@@ -19,11 +22,17 @@ dates as day, month and year. If the memories do not say, write "unknown". "memo
 those that the answer comes from."""
 
 _ABSTAINS = re.compile(
-    r"^\W*(?:unknown|none|n/?a|not (?:specified|mentioned|stated|known|provided|given)|no information"
-    r"|i don.t know|未知|不知道|不清楚|没有提到)?\W*$",
+    r"^\W*(?:(?:none|n/?a)?\W*$|unknown|not (?:specified|mentioned|stated|known|provided|given|available)"
+    r"|no (?:information|mention|record|data)|i don.t know|the memories do"
+    r"|未知|不知道|不清楚|没有(?:提到|提及|相关|记录))",
     re.IGNORECASE,
 )
-_VERDICT = re.compile(r"^\W*(?:(?:likely |probably )?(?:yes|no)\b|\d+\W*$|[是不否有没对会])", re.IGNORECASE)
+_LEADING_DATE = re.compile(r"^\[(\d{4}-\d\d-\d\d)\]")
+_VERDICT = re.compile(
+    r"^\W*(?:(?:likely |probably )?(?:yes|no)\b"
+    rf"|(?:\d\d?|once|twice|{'|'.join(NUMBER_WORDS)})(?: times)?\W*$|[是不否有没对会])",
+    re.IGNORECASE,
+)
 
 
 class Reply(BaseModel):
@@ -39,6 +48,7 @@ async def answer(engine: Engine, request: AnswerRequest) -> Answer:
     # Each line, with the notes that citing it stands for.
     lines = [(line, edge.note_ids[-1:]) for line, edge in packed.facts.items()]
     lines += [(line, [note_id]) for note_id, line in packed.notes.items()]
+    lines = [(_LEADING_DATE.sub(_spelt, line), note_ids) for line, note_ids in lines]
     usage, text, cited = Usage(), "", []
     if lines:
         numbered = "\n".join(f"{number}. {line}" for number, (line, _) in enumerate(lines, 1))
@@ -59,6 +69,11 @@ async def answer(engine: Engine, request: AnswerRequest) -> Answer:
         text = "记忆里没有这方面的内容。" if is_mostly_chinese(request.query) else "The memories do not say."
     note_ids = list(dict.fromkeys(note_id for at in cited for note_id in lines[at][1]))
     return Answer(answer=text, note_ids=note_ids, abstained=not cited, degraded=packed.degraded, usage=usage)
+
+
+def _spelt(found: re.Match[str]) -> str:
+    """A model answers in the form that it is shown."""
+    return f"[{spell(date.fromisoformat(found[1]))}]"
 
 
 def _citations(text: str, question: str, numbers: list[int], lines: list[str]) -> list[int]:

@@ -7,8 +7,9 @@ from notegrove.core.indexing import spoken
 from notegrove.core.models.graph import Edge
 from notegrove.core.models.search import Context, ContextRequest
 from notegrove.core.ranking import Candidate, Scored
+from notegrove.core.reading import Reading
 from notegrove.core.recalled import frame
-from notegrove.core.text import count_tokens, cut_to_tokens, one_line
+from notegrove.core.text import count_tokens, cut_to_tokens, one_line, terms
 from notegrove.engine import Engine
 from notegrove.recall.facts import facts_around
 from notegrove.recall.search import Recall, count_hits, recall
@@ -22,6 +23,12 @@ SPEAKER_HANDICAP = 0.3
 WIDEST_SCORE_GAP = 7.0
 SHORTEST_USEFUL_LINE = 12
 FACT_SHARE = 0.4
+_ANY_TOPIC = set(
+    terms("happen discuss talk say tell mention work go remember summarize recap news anything everything")
+    + terms(
+        "发生了什么事 做了什么 干了什么 聊了什么 说了什么 讨论了什么 我们 我做了 我说了 我们聊了 我们讨论了"
+    )
+)
 
 
 @dataclass
@@ -68,7 +75,7 @@ async def gather(engine: Engine, request: ContextRequest, room: int) -> Packed:
 
 def relevant(recalled: Recall) -> list[Candidate]:
     """The hits that bear on the query: by themselves, or as a turn beside one that does."""
-    direct = [scored for scored in recalled.ranked if _bears_on_query(scored)]
+    direct = [scored for scored in recalled.ranked if _bears_on_query(scored, recalled.reading)]
     if not direct:
         return []
     turns = {
@@ -82,7 +89,7 @@ def relevant(recalled: Recall) -> list[Candidate]:
         if scored.score >= direct[0].score - WIDEST_SCORE_GAP
         and (candidate := scored.candidate)
         and (
-            _bears_on_query(scored)
+            _bears_on_query(scored, recalled.reading)
             or any(
                 (candidate.session, candidate.position + step) in turns
                 for step in (-2, -1, 1)
@@ -92,16 +99,19 @@ def relevant(recalled: Recall) -> list[Candidate]:
     ]
 
 
-def _bears_on_query(scored: Scored) -> bool:
-    # Some shared words make up for some distance in meaning.
+def _bears_on_query(scored: Scored, reading: Reading) -> bool:
     similarity = scored.candidate.similarity - SPEAKER_HANDICAP * bool(scored.signals["speaker"])
-    evidence = (
-        max(0.0, similarity) / RELEVANT_SIMILARITY,
-        scored.coverage / RELEVANT_COVERAGE,
-    )
-    return max(evidence) + min(evidence) / 2 >= 1 or bool(
-        scored.signals["date"] or scored.signals["names_date"]
-    )
+    evidence = max(0.0, similarity) / RELEVANT_SIMILARITY, scored.coverage / RELEVANT_COVERAGE
+    # Some shared words make up for some distance in meaning.
+    strength = max(evidence) + min(evidence) / 2
+    if scored.signals["date"] or scored.signals["names_date"]:
+        # "What happened yesterday?" asks for the whole day. "I need my passport today" does not.
+        return (
+            strength >= 0.6
+            or set(reading.terms) <= _ANY_TOPIC
+            or bool(scored.signals["speaker"] and len(reading.terms) <= 2)
+        )
+    return strength >= 1
 
 
 def pack(hits: list[Candidate], room: int) -> dict[str, str]:
@@ -110,7 +120,7 @@ def pack(hits: list[Candidate], room: int) -> dict[str, str]:
     for hit in hits:
         line = render(hit)
         if not lines and room > SHORTEST_USEFUL_LINE:
-            line = cut_to_tokens(line, room - 1)
+            line = render(hit, room - 1)
         if (cost := count_tokens(line) + 1) <= room:
             lines.append((hit, line))
             room -= cost
@@ -118,7 +128,7 @@ def pack(hits: list[Candidate], room: int) -> dict[str, str]:
     return {hit.note_id: line for hit, line in lines}
 
 
-def render(hit: Candidate) -> str:
+def render(hit: Candidate, budget: int | None = None) -> str:
     """One line, so that no note can pass itself off as several. Relative dates are spelt out."""
     day = hit.time.date()
     text = one_line(spoken(hit.speaker, f"…{hit.content}" if hit.span and hit.span[0] else hit.content))
@@ -132,4 +142,5 @@ def render(hit: Candidate) -> str:
         remarks.append(f"said again on {hit.last_said.date()}")
     if hit.ended_facts:
         remarks.append("no longer true" if hit.ended_facts == hit.facts else "partly out of date")
-    return f"[{day.isoformat()}] {text}" + (f" ({'; '.join(remarks)})" if remarks else "")
+    line, ending = f"[{day.isoformat()}] {text}", f" ({'; '.join(remarks)})" if remarks else ""
+    return (line if budget is None else cut_to_tokens(line, budget - count_tokens(ending))) + ending

@@ -9,8 +9,8 @@ from notegrove.core.ranking import Candidate, Scored
 from notegrove.core.text import cut_to_tokens, sentences
 from notegrove.engine import Engine
 
-POOL = 30
-WEIGHT = 0.3
+POOL = 24
+WEIGHT = 0.25
 QUERY_CHARACTERS = 400
 TEXT_TOKENS = 200
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from notegrove.core.errors import ModelRefused, ModelUnavailable
 from notegrove.core.models.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
@@ -14,6 +15,9 @@ from notegrove.core.twins import CONTENDERS, lift_newer_twins
 from notegrove.engine import Engine
 from notegrove.graph.search import Found, candidates
 from notegrove.recall.rerank import POOL, rerank
+
+# When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
+CROWDED_FETCH = 400
 
 
 @dataclass
@@ -48,16 +52,12 @@ async def recall(engine: Engine, query: Query, limit: int) -> Recall:
         vector = None
         degraded.append("embedding")
     reader = engine.database.reader(query.namespace)
-    found = await candidates(
-        reader,
-        space.record.slot,
-        space.record.scale,
-        vector,
-        reading.index_terms(),
-        selection,
-        limit,
-        query.explain,
+    fetch = partial(
+        candidates, reader, space.record, vector, reading.index_terms(), selection, explain=query.explain
     )
+    found = await fetch(limit)
+    if found.crowded and sum(found.eligible.values()) < limit:
+        found = await fetch(CROWDED_FETCH)
     ranked = rank(
         found.candidates, reading, engine.decay, now, found.eligible, max(limit, POOL if deep else CONTENDERS)
     )

@@ -114,8 +114,10 @@ class Context(Reply):
 
 
 class AnswerRequest(ContextRequest):
-    max_tokens: int = Field(560, ge=1, le=limits.CONTEXT_TOKENS)
+    max_tokens: int = Field(480, ge=1, le=limits.CONTEXT_TOKENS)
     """The budget for the memories that the model is shown."""
+    top_k: int = Field(8, ge=1, le=limits.TOP_K)
+    """The most notes to show it."""
 
 
 class Answer(Reply):

@@ -1,0 +1,1 @@
+"""The tools of Cortex Memory, with its arguments and reply shapes, over the same engine."""

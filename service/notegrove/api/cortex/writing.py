@@ -1,0 +1,155 @@
+"""The tools that change the memory, or look after it."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from notegrove.api.cortex.arguments import (
+    DeleteMemory,
+    ListGraphConflicts,
+    ReflectMemory,
+    ResolveGraphConflict,
+    RunDiagnostics,
+    StoreEvent,
+    SyncMemory,
+)
+from notegrove.api.cortex.call import Declined, ToolCall
+from notegrove.api.cortex.reading import Data, timestamp
+from notegrove.core.errors import Conflict, NotFound
+from notegrove.core.models.base import describe_problems
+from notegrove.core.models.curation import ConflictListing, Decision, FactConflict
+from notegrove.core.models.notes import NewNote, NewRelation
+from notegrove.core.signatures import matching_stage
+from notegrove.core.text import is_blank
+from notegrove.curate import conflicts, erasing
+from notegrove.curate.sync import sync_folders
+from notegrove.evolve.layers import reflect_now
+from notegrove.graph import notes
+from notegrove.ingest.write import write_notes
+from notegrove.recall.diagnostics import diagnose
+
+
+async def store_event(call: ToolCall, arguments: StoreEvent) -> Data:
+    if is_blank(arguments.summary):
+        raise Declined(error="empty_summary")
+    relations = [(sent, _relation(sent)) for sent in arguments.relations]
+    entities = [{"name": entity} if isinstance(entity, str) else entity for entity in arguments.entities]
+    types = {
+        str(entity.get("name") or entity.get("id") or "").strip(): entity.get("type") for entity in entities
+    }
+    note = NewNote.model_validate(
+        {
+            "content": arguments.summary,
+            "type": arguments.event_type,
+            "outcome": arguments.outcome or arguments.result,
+            "context": " ".join(filter(None, (arguments.cause, arguments.process))) or None,
+            "entities": [
+                {"name": name, "type": kind or None}
+                for name, kind in (types | arguments.entity_types).items()
+                if name
+            ],
+            "relations": [relation for _, relation in relations if isinstance(relation, NewRelation)],
+        }
+    )
+    [result] = await write_notes(call.engine, call.namespace, [note], call.actor)
+    if result.error or result.id is None:
+        raise Declined(error=result.error and result.error.message)
+    if result.status == "duplicate":
+        original = await notes.get(call.engine.database.reader(call.namespace), result.id)
+        raise Declined(
+            error=f"duplicate_{matching_stage(note.content, original.content)}", data={"event_id": result.id}
+        )
+    told = result.model_dump(mode="json", include={"rejected_relations", "conflicts", "warnings"})
+    told["rejected_relations"] += [
+        {"relation": sent, "reason": why} for sent, why in relations if isinstance(why, str)
+    ]
+    return {"event_id": result.id, **{name: entries for name, entries in told.items() if entries}}
+
+
+def _relation(sent: str | dict[str, Any]) -> NewRelation | str:
+    """The relation, or what is wrong with it."""
+    if isinstance(sent, str):
+        if sent.count("|") != 2:
+            return 'expected "source|type|target"'
+        sent = dict(zip(("source", "type", "target"), sent.split("|"), strict=True))
+    try:
+        ends = {name: sent[name] for name in ("source", "target", "valid_to") if name in sent}
+        return NewRelation(type=sent.get("type") or "related_to", **ends)
+    except ValidationError as error:
+        return describe_problems(error.errors())
+
+
+async def delete_memory(call: ToolCall, arguments: DeleteMemory) -> Data:
+    try:
+        receipt = await erasing.erase_note(call.engine, call.namespace, arguments.memory_id, call.actor)
+    except NotFound:
+        raise Declined(data={"removed": 0}) from None
+    return {"removed": receipt.notes}
+
+
+async def reflect_memory(call: ToolCall, arguments: ReflectMemory) -> Data:
+    rules, finished = await reflect_now(call.engine, call.namespace)
+    message = "Reflection completed" if finished else "Reflection goes on in the background"
+    return {"status": "ok", "message": message, "reflected_count": rules}
+
+
+async def sync_memory(call: ToolCall, arguments: SyncMemory) -> Data:
+    report = await sync_folders(call.engine, call.actor)
+    return {
+        "imported": report.imported,
+        "skipped": report.skipped,
+        "filesProcessed": report.files_processed,
+        "summaryImported": report.summary_imported,
+        "summarySkipped": report.summary_skipped,
+        **({"problems": report.problems} if report.problems else {}),
+    }
+
+
+async def diagnostics(call: ToolCall, arguments: RunDiagnostics) -> Data:
+    return (await diagnose(call.engine, call.namespace)).model_dump()
+
+
+async def list_graph_conflicts(call: ToolCall, arguments: ListGraphConflicts) -> Data:
+    limit = min(arguments.limit, 500) if arguments.limit > 0 else 50
+    listing = ConflictListing(namespace=call.namespace, status=arguments.status, limit=limit)
+    found = (await conflicts.list_conflicts(call.engine, listing)).conflicts
+    return {"status": arguments.status, "count": len(found), "items": list(map(_conflict_item, found))}
+
+
+def _conflict_item(conflict: FactConflict) -> Data:
+    candidate, existing = conflict.candidate, conflict.existing
+    kind = (
+        f"{existing.type}<->{candidate.type}"
+        if existing and existing.type != candidate.type
+        else candidate.type
+    )
+    decided = {"action": conflict.status.removesuffix("ed"), "resolved_at": timestamp(conflict.updated_at)}
+    return {
+        "conflict_id": conflict.id,
+        "status": conflict.status,
+        "created_at": timestamp(conflict.recorded_at),
+        "updated_at": timestamp(conflict.updated_at),
+        "source_event_id": candidate.note_id,
+        "session_id": "",
+        "conflict_reason": f"current_state_relation_conflict:{kind}",
+        "conflict_types": [kind],
+        "existing_relation_keys": [f"{existing.source}|{existing.type}|{existing.target}".lower()]
+        if existing
+        else [],
+        "candidate_relations": [candidate.model_dump(include={"source", "type", "target"})],
+        **({} if conflict.status == "pending" else {"resolution": decided}),
+    }
+
+
+async def resolve_graph_conflict(call: ToolCall, arguments: ResolveGraphConflict) -> Data:
+    decision = Decision(namespace=call.namespace, action=arguments.action)
+    try:
+        conflict = await conflicts.decide(
+            call.engine, arguments.conflict_id, decision, call.actor, final=True
+        )
+    except NotFound:
+        raise Declined(error="conflict_not_found") from None
+    except Conflict as error:
+        raise Declined(error=f"conflict_already_{str(error).split()[-1]}") from None
+    applied = {"applied_record_id": conflict.candidate.note_id} if arguments.action == "accept" else {}
+    return {"conflict_id": conflict.id, "action": arguments.action, **applied}

@@ -1,0 +1,99 @@
+"""The Cortex tools, and the routes for the layers behind them."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body
+from fastapi.responses import PlainTextResponse
+from pydantic import BaseModel, ValidationError
+
+from notegrove.api.calls import Call, NamespaceParameter
+from notegrove.api.cortex import arguments, reading, writing
+from notegrove.api.cortex.call import Declined, ToolCall
+from notegrove.core.errors import InvalidRequest, NotFound
+from notegrove.core.models.base import DEFAULT_NAMESPACE, Key, Metadata, Scoped, describe_problems
+from notegrove.core.models.diagnostics import Diagnostics, Reflected, SessionEnd, SessionEnded
+from notegrove.evolve import layers
+from notegrove.ingest.rules_file import rules_markdown
+from notegrove.recall.diagnostics import diagnose
+
+router = APIRouter(prefix="/v1", tags=["tools"])
+
+TOOLS: dict[str, tuple[type[BaseModel], Callable[[ToolCall, Any], Awaitable[object]]]] = {
+    "search_memory": (arguments.SearchMemory, reading.search_memory),
+    "store_event": (arguments.StoreEvent, writing.store_event),
+    "query_graph": (arguments.QueryGraph, reading.graph),
+    "get_hot_context": (arguments.GetHotContext, reading.hot_context),
+    "get_auto_context": (arguments.GetAutoContext, reading.auto_context),
+    "reflect_memory": (arguments.ReflectMemory, writing.reflect_memory),
+    "sync_memory": (arguments.SyncMemory, writing.sync_memory),
+    "delete_memory": (arguments.DeleteMemory, writing.delete_memory),
+    "diagnostics": (arguments.RunDiagnostics, writing.diagnostics),
+    "list_graph_conflicts": (arguments.ListGraphConflicts, writing.list_graph_conflicts),
+    "resolve_graph_conflict": (arguments.ResolveGraphConflict, writing.resolve_graph_conflict),
+}
+
+
+@router.get("/tools")
+async def list_tools(call: Call) -> dict[str, Any]:
+    """Each tool with the JSON Schema of its arguments."""
+    tools = []
+    for name, (shape, _) in TOOLS.items():
+        parameters = shape.model_json_schema()
+        tools.append({"name": name, "description": parameters.pop("description"), "parameters": parameters})
+    return {"tools": tools}
+
+
+@router.post("/tools/{name}")
+async def call_tool(
+    call: Call,
+    name: str,
+    sent: Annotated[Metadata | None, Body()] = None,
+    namespace: NamespaceParameter = DEFAULT_NAMESPACE,
+    session: Key | None = None,
+) -> dict[str, Any]:
+    """Answers `{success, data}` or `{success, error}`, as Cortex Memory does."""
+    if name not in TOOLS:
+        raise NotFound(f"there is no tool {name!r:.60}; the tools are {', '.join(TOOLS)}")
+    shape, run = TOOLS[name]
+    given = {field: value for field, value in (sent or {}).items() if value is not None}
+    try:
+        data = await run(ToolCall(call.engine, namespace, call.actor, session), shape.model_validate(given))
+    except Declined as declined:
+        return {"success": False, **declined.reply}
+    except InvalidRequest as error:
+        return {"success": False, "error": f"Invalid input provided. {error}"}
+    except ValidationError as error:
+        missing = next(
+            (problem["loc"][-1] for problem in error.errors() if problem["type"] == "missing"), None
+        )
+        cause = f"Missing '{missing}' parameter." if missing else describe_problems(error.errors())
+        return {"success": False, "error": f"Invalid input provided. {cause}"}
+    return {"success": True, "data": data}
+
+
+@router.post("/sessions/end")
+async def end_session(call: Call, request: SessionEnd) -> SessionEnded:
+    """Has a session's events extracted now, rather than when it has gone idle."""
+    return SessionEnded(
+        queued=bool(await layers.end_session(call.engine, request.namespace, request.session))
+    )
+
+
+@router.post("/reflect")
+async def reflect(call: Call, request: Scoped) -> Reflected:
+    """Turns new turns into events, and new events into rules."""
+    rules, finished = await layers.reflect_now(call.engine, request.namespace)
+    return Reflected(rules=rules, finished=finished)
+
+
+@router.get("/rules", response_class=PlainTextResponse)
+async def rules(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> str:
+    """The rules, in the form of CORTEX_RULES.md."""
+    return await rules_markdown(call.engine, namespace)
+
+
+@router.get("/diagnostics")
+async def diagnostics(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Diagnostics:
+    """Tries the database, indexes, models, queue and sources."""
+    return await diagnose(call.engine, namespace)

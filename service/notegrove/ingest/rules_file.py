@@ -1,0 +1,54 @@
+"""A namespace's rules as CORTEX_RULES.md. The file is only a view: the rules live in the graph."""
+
+import asyncio
+import logging
+import re
+from pathlib import Path
+
+from notegrove.core.ids import digest, new_id
+from notegrove.core.text import one_line
+from notegrove.engine import Engine
+from notegrove.graph import reflection
+
+log = logging.getLogger(__name__)
+
+FILE_NAME = "CORTEX_RULES.md"
+MOST_RULES = 5_000
+
+
+async def rules_markdown(engine: Engine, namespace: str) -> str:
+    """Empty if there are no rules."""
+    rules = await reflection.newest(engine.database.reader(namespace), "rule", MOST_RULES)
+    # A rule must not be able to pass for a heading.
+    sections = [f"\n## Reflected Rule\n{one_line(rule.content).lstrip('# ')}\n" for rule in reversed(rules)]
+    return f"# {FILE_NAME}\n{''.join(sections)}" if rules else ""
+
+
+async def refresh_rules_file(engine: Engine, namespace: str, only_if_present: bool = False) -> None:
+    if engine.habits.rules_dir is None:
+        return
+    path = engine.habits.rules_dir / _folder_name(namespace) / FILE_NAME
+    try:
+        if not only_if_present or path.exists():
+            await asyncio.to_thread(_write, path, await rules_markdown(engine, namespace))
+    except OSError as error:
+        log.warning(
+            "%s could not be written under %s: %s", FILE_NAME, engine.habits.rules_dir, error.strerror
+        )
+
+
+def _folder_name(namespace: str) -> str:
+    """Safe on every file system, including those that ignore case."""
+    plain = re.sub(r"[^a-z0-9_-]+", "-", namespace.lower())[:40]
+    return plain if plain == namespace else f"{plain}+{digest(namespace)[:10]}"
+
+
+def _write(path: Path, text: str) -> None:
+    if text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".{new_id()}")
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    elif path.exists():
+        path.unlink()
+        path.parent.rmdir()
