@@ -1,8 +1,7 @@
 """The rule that tells a repeat from a correction.
 
-The pairs in tests/data are model-written and model-labelled. The held-out file was first measured blind:
-0 of 100 corrections dropped, 70 of 100 repeats caught (English 38 of 50, Chinese 32 of 50). The rule was
-then improved with its misses in view, so both files now guard against regressions and neither is blind.
+The pairs in tests/data are model-written and model-labelled. The rule has been tuned on both files, so
+they guard against regressions; docs/benchmarks.md says what to expect of other pairs.
 """
 
 import csv

@@ -19,7 +19,11 @@ CORTEX_A8 = {
     "relationRules": [{"type": "blocks", "fromTypes": ["issue"], "toTypes": [], "allowSelfLoop": False}],
     "defaultEntityType": "Concept",
 }
-CORTEX_HEAD = CORTEX_A8 | {"entityTypes": ["Issue", "Person"], "entityAliases": {"Person": ["我"]}, "relatedToMaxRatio": 0}
+CORTEX_HEAD = CORTEX_A8 | {
+    "entityTypes": ["Issue", "Person"],
+    "entityAliases": {"Person": ["我"]},
+    "relatedToMaxRatio": 0,
+}
 
 
 def load(tmp_path, text, encoding="utf-8"):

@@ -124,3 +124,10 @@ def test_diagnostics_name_each_failure_and_its_remedy(equipped, memory, models):
     assert "claim_conflict" in failed["Indexes"]
     assert len(report["recommendations"]) == 4
     assert "tea" not in equipped.output()
+
+
+def test_a_rule_with_an_invented_number_gives_way_to_the_keyless_one(memory, models):
+    models.script = says(rule={"rule": "When the pool is full, raise it from 20 to 50."})
+    memory.add({"content": "Raised the pool to 50.", "type": "fix"})
+    [rule] = wait_for(lambda: layer(memory, "rule"))
+    assert rule["content"] == "If it happens again, this worked: Raised the pool to 50."

@@ -166,6 +166,6 @@ async def _ask(engine: Engine, namespace: str, window: list[StoredNote]) -> list
             engine.model_for_jobs(),
         )
         for event in reply.events[:MOST_EVENTS]
-        if (summary := material.grounded_sentence(event.summary, whole))
+        if (summary := material.standalone_sentence(event.summary, whole))
     ]
     return events if events or not reply.events else None

@@ -151,16 +151,14 @@ def accept_links(
     chosen = {link.number: link for link in reversed(proposed.links) if link.number in shown}
     if proposed.links and not chosen:
         return None
-    return [
-        NewLink(
-            note,
-            shown[number].note,
-            schema.links.find(link.link_type) or schema.links.names[0],
-            one_line(link.reason)[: material.LONGEST_SENTENCE]
-            or _keyless_reason([], is_mostly_chinese(note.content[:1000])),
-            shown[number].nearness,
-            model,
-            sources=[neighbour.note.id for neighbour in near],
-        )
-        for number, link in sorted(chosen.items())[:MOST_LINKS]
-    ]
+    sources, topics, links = [neighbour.note.id for neighbour in near], Topics(), []
+    for number, link in sorted(chosen.items())[:MOST_LINKS]:
+        other, reason = shown[number].note, one_line(link.reason)[: material.LONGEST_SENTENCE]
+        keyless = link_keyless(note, [shown[number]], topics, schema)
+        # Small models link whatever they are shown, so the reason or the keywords must bear it out.
+        if keyless or (material.is_grounded(reason, note) and material.is_grounded(reason, other)):
+            if keyless and (not reason or schema.links.find(reason) or reason in other.content):
+                reason = keyless[0].reason
+            kind = schema.links.find(link.link_type) or schema.links.names[0]
+            links.append(NewLink(note, other, kind, reason, shown[number].nearness, model, sources))
+    return links

@@ -1,11 +1,13 @@
 """What prompts are shown of a note, and what code accepts back from a model."""
 
+import re
 from collections.abc import Iterable
 
 from notegrove.core.records import StoredNote, distinct
 from notegrove.core.text import cut_to_tokens, is_mostly_chinese, one_line, terms
 
 NOTE_TOKENS, NEIGHBOUR_TOKENS = 500, 120
+FEWEST_TERMS = 3
 LONGEST_LABEL, LONGEST_SENTENCE = 40, 300
 
 
@@ -39,3 +41,16 @@ def grounded_sentence(proposed: str, about: StoredNote) -> str | None:
     same_language = is_mostly_chinese(sentence) == is_mostly_chinese(about.content[:1000])
     fits = same_language and len(sentence) <= LONGEST_SENTENCE and is_grounded(sentence, about)
     return sentence if fits else None
+
+
+def standalone_sentence(proposed: str, about: StoredNote) -> str | None:
+    """For a note of its own, the sentence must also say something, and invent no number."""
+    sentence = grounded_sentence(proposed, about)
+    known = set(re.findall(r"\d+", f"{about.content} {about.outcome}"))
+    return (
+        sentence
+        if sentence
+        and len(terms(sentence)) >= FEWEST_TERMS
+        and known.issuperset(re.findall(r"\d+", sentence))
+        else None
+    )

@@ -7,7 +7,7 @@ from notegrove.core.indexing import spoken
 from notegrove.core.records import Generated, StoredNote
 from notegrove.engine import Engine
 from notegrove.evolve.describe import accept_description, description_prompt
-from notegrove.evolve.evolve import LINKED_NOTES, accept_evolution, evolution_prompt
+from notegrove.evolve.evolve import LINKED_NOTES, accept_evolution, evolution_prompt, later_ones
 from notegrove.evolve.link import NEAR, NEAR_NOTES, NEIGHBOURS_SHOWN, accept_links, link_prompt, neighbours
 from notegrove.graph import audit, enrichment, jobs, notes
 from notegrove.graph.database import Transaction
@@ -77,9 +77,11 @@ async def link(engine: Engine, namespace: str, held: list[Held]) -> None:
 
 async def evolve(engine: Engine, namespace: str, held: list[Held]) -> None:
     [job], reader, model = held, engine.database.reader(namespace), engine.model_for_jobs()
-    linked_ids = (await enrichment.linked(reader, [job.subject], LINKED_NOTES)).get(job.subject, [])
+    linked_ids = (await enrichment.linked(reader, [job.subject], 4 * LINKED_NOTES)).get(job.subject, [])
     read = await notes.get_many(reader, [job.subject, *linked_ids])
-    note, linked = read.get(job.subject), [read[other] for other in linked_ids if other in read]
+    note = read.get(job.subject)
+    linked = later_ones(note, (read[other] for other in linked_ids if other in read)) if note else []
+    linked_ids = [other.id for other in linked]
     evolved: Generated | None = None
     if note and linked and (proposed := await engine.ask(namespace, evolution_prompt(note, linked))):
         evolved = accept_evolution(proposed, note, linked, model)

@@ -115,4 +115,4 @@ async def _ask(engine: Engine, namespace: str, event: StoredNote) -> str | None:
         "write_in": material.language(event),
     }
     reply = await engine.ask(namespace, Prompt(INSTRUCTIONS, shown, Rule, 120))
-    return material.grounded_sentence(reply.rule, event) if reply else None
+    return material.standalone_sentence(reply.rule, event) if reply else None
