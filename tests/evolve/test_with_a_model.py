@@ -330,6 +330,15 @@ def test_evolution_rewrites_the_near_note_and_not_the_oldest(memory, model):
     assert not any(linked_ids(memory, note_id) for note_id in oldest)
 
 
+def test_a_context_that_tells_only_the_later_news_is_added_to_the_old_one(memory, model):
+    model.evolve = lambda call: {"context": "A plumber repaired the boiler.", "tags": []}
+    boiler, _ = settled(memory, BOILER, REPAIR)
+    assert (
+        memory.note(boiler)["context"]
+        == f"Described: {BOILER['content']} Later: A plumber repaired the boiler."
+    )
+
+
 def test_a_rewritten_note_is_indexed_anew_at_once(memory, model):
     def vectors():
         return memory.cypher(

@@ -14,6 +14,7 @@ from notegrove.providers.chat import Prompt, at_most
 
 LINKED_NOTES = 3
 MOST_TAGS = 6
+COVERED_SHARE = 0.7
 
 
 def evolve_keyless(note: StoredNote, linked: Sequence[StoredNote], topics: Topics) -> Generated | None:
@@ -69,7 +70,8 @@ def accept_evolution(
         return None
     said = set(terms(context))
     own, *others = (len(said & set(terms(each.content[:4000]))) for each in (note, *linked))
-    if note.generated.context and own < max(others):
+    tells_the_note = own >= COVERED_SHARE * len(set(terms(note.content[:4000])))
+    if note.generated.context and own < max(others) and not tells_the_note:
         # Small models tend to tell only the later news. That must not take the place of what the note says.
         joint = _LATER[is_mostly_chinese(context)]
         context = note.generated.context.partition(joint)[0] + joint + context
