@@ -61,9 +61,9 @@ def _attribute_terms(note: StoredNote, known: set[str]) -> str:
 
     names = (entity.name for entity in note.entities)
     supplied = further(*note.keywords, *note.tags, note.context, note.outcome, *names)
-    # A keyless context is a template around the keywords.
-    context = note.generated.context if note.generated.by != KEYLESS else None
-    generated = further(*note.generated.keywords, *note.generated.tags, context)
+    # A keyless context is a template, and keyless tags are other notes' words: as terms they cost recall.
+    modelled = [*note.generated.tags, note.generated.context] if note.generated.by != KEYLESS else []
+    generated = further(*note.generated.keywords, *modelled)
     return (f" {supplied}" if supplied else "") + (GENERATED_MARK + generated if generated else "")
 
 
