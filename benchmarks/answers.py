@@ -98,7 +98,7 @@ def main() -> None:
     with shared_neo4j() as neo4j:
         with running_service(**neo4j) as keyless:
             namespaces = [keyless.load(conversation.notes) for conversation in conversations]
-        with running_service(**neo4j, **llm_settings(options)) as api:
+        with running_service(**neo4j, **llm_settings(options), workers=False) as api:
 
             def graded(pair: tuple[int, Question]) -> Graded:
                 return grade(Api(api.url), namespaces[pair[0]], conversations[pair[0]], pair[1])

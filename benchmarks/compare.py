@@ -80,9 +80,10 @@ def measure_notegrove(conversations: list[Conversation], mode: str) -> Result:
             started = time.perf_counter()
             namespace = api.load(conversation.notes)
             seconds += time.perf_counter() - started
-            warm_up = {"namespace": namespace, "now": conversation.now, "mode": mode, "track_hits": False}
+            warm_up = {"namespace": namespace, "now": conversation.now, "track_hits": False}
             for question in conversation.answerable:
                 api.post("/v1/search", query=question.text, **warm_up)
+            api.post("/v1/search", query="warm up", mode=mode, **warm_up)
             outcomes += ask(api, namespace, conversation, mode)
     return Result(f"notegrove, {mode}", outcomes, _note_count(conversations) / seconds)
 

@@ -1,4 +1,4 @@
-"""Readers for public evaluation data, which the user downloads and names. None of it is kept here."""
+"""Readers for public evaluation data, which the user downloads and names, and for our own in data/."""
 
 import json
 import re
@@ -97,6 +97,20 @@ def read_madial(memory_path: Path, dialogue_path: Path) -> list[Conversation]:
         for entry in _json_lines(dialogue_path)
     ]
     return [Conversation("madial", notes, questions)]
+
+
+def read_own() -> list[Conversation]:
+    """Other kinds of text, model-written and model-labelled."""
+    conversations = []
+    for path in sorted((Path(__file__).parent / "data").glob("*.json")):
+        data = json.loads(read_text(path))
+        notes = [
+            {"content": content, "speaker": speaker, "session": session, "time": time, "metadata": {"label": label}}
+            for label, time, session, speaker, content in data["notes"]
+        ]
+        questions = [Question(text, frozenset(labels), path.stem) for text, labels in data["questions"]]
+        conversations.append(Conversation(path.stem, notes, questions))
+    return conversations
 
 
 def _json_lines(path: Path) -> list[dict]:

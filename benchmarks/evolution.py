@@ -19,6 +19,8 @@ VARIANTS = {
     "links only": {"evolve_notes": False},
     "links and evolution": {},
 }
+# A slow model's run outlasts a session's idle time, and events made of the turns carry no evidence labels.
+NO_EXTRACTION = {"session_idle_minutes": 10**6}
 
 
 def opening(conversation: Conversation, turns: int) -> Conversation:
@@ -43,7 +45,7 @@ def remembering(url: str) -> ScriptedEndpoint:
             f"{url}/chat/completions",
             content=body,
             headers=headers,
-            timeout=600,
+            timeout=None,
             trust_env=may_use_proxy(url),
         )
         return Reply(response.content, response.status_code)
@@ -62,7 +64,7 @@ def main() -> None:
     with shared_neo4j() as neo4j, remembering(options.llm_url) as model:
         options.llm_url = options.llm_url and model.url
         for name, settings in VARIANTS.items():
-            with running_service(**neo4j, **settings, **llm_settings(options)) as api:
+            with running_service(**neo4j, **settings, **NO_EXTRACTION, **llm_settings(options)) as api:
                 outcomes = [
                     outcome for each in conversations for outcome in ask(api, api.load(each.notes), each)
                 ]

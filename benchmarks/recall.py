@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks.datasets import Conversation, Question, read_locomo, read_madial
+from benchmarks.datasets import Conversation, Question, read_locomo, read_madial, read_own
 from benchmarks.service import Api, running_service
 
 
@@ -73,6 +73,7 @@ def llm_settings(options: argparse.Namespace) -> dict[str, str]:
             "llm_model": options.llm_model,
             "llm_api_key": key,
             "llm_concurrency": options.llm_concurrency,
+            "llm_timeout_seconds": 3600,
         }
         if options.llm_url
         else {}
@@ -80,9 +81,8 @@ def llm_settings(options: argparse.Namespace) -> dict[str, str]:
 
 
 def data_sets(options: argparse.Namespace) -> dict[str, list[Conversation]]:
-    return {"LoCoMo": read_locomo(options.locomo)} | (
-        {"MADial": read_madial(*options.madial)} if options.madial else {}
-    )
+    chinese = {"MADial": read_madial(*options.madial)} if options.madial else {}
+    return {"LoCoMo": read_locomo(options.locomo), **chinese, **{own.name: [own] for own in read_own()}}
 
 
 def main() -> None:

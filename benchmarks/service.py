@@ -22,7 +22,7 @@ class Api:
 
     def __init__(self, url: str, pid: int | None = None, data_dir: Path | None = None) -> None:
         self.url, self.pid, self.data_dir = url, pid, data_dir
-        self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=900)
+        self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=3600)
         self._used = time.monotonic()
 
     def call(self, method: str, path: str, body: dict | None = None) -> dict:
@@ -54,12 +54,14 @@ class Api:
         return namespace
 
     def settle(self, namespace: str) -> None:
+        started = time.monotonic()
         while any(
             (jobs := self.call("GET", "/v1/status?" + urlencode({"namespace": namespace}))["jobs"]).values()
         ):
             if jobs["failed"]:
                 raise RuntimeError(f"{jobs['failed']} jobs failed")
-            time.sleep(0.1)
+            # Asking often would take the cores from a local LLM.
+            time.sleep(max(0.1, min(5.0, (time.monotonic() - started) / 50)))
 
 
 @contextmanager

@@ -88,8 +88,10 @@ def report_held_out(by_conversation: dict[str, list[Table]], mode: str) -> None:
 
 def report_ablation(by_set: dict[str, list[Table]]) -> None:
     print("\n| Without | " + " | ".join(by_set) + " |\n|---|" + "---|" * len(by_set))
-    for left_out in ["nothing", *WEIGHTS]:
-        factors = np.array([name != left_out for name in NAMES], float)
+    kept = {left_out: set(NAMES) - {left_out} for left_out in ["nothing", *WEIGHTS]}
+    kept["all but meaning and words"] = {"meaning", "words"}
+    for left_out, names in kept.items():
+        factors = np.array([name in names for name in NAMES], float)
         print(
             f"| {left_out} | "
             + " | ".join(f"{fmean(recalls(data, factors)):.3f}" for data in by_set.values())

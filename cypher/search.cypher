@@ -34,8 +34,8 @@ CALL (since, until, current_at) {
     WITH n WHERE n.until > current_at AND since <= n.time <= until AND n.embedding_SLOT IS NOT NULL
     RETURN n, vector.similarity.cosine(n.embedding_SLOT, $vector) AS score
   }
-  WITH n ORDER BY score DESC LIMIT $k
-  RETURN collect(n) AS by_meaning
+  WITH n, score ORDER BY score DESC LIMIT $k
+  RETURN collect(n) AS by_meaning, collect([n, score]) AS scored
 }
 
 // 2. By words.
@@ -71,15 +71,18 @@ CALL (by_meaning, by_words) {
   RETURN collect(n) AS linked, collect([n.id, edge, seed.id, entity]) AS edges
 }
 
-// 4. Each candidate once, with its exact similarity. Reading properties is most of this query's cost, so
-// `card` holds all that only the service's own code changes.
+// 4. Each candidate once. Reading properties is most of this query's cost, so `card` holds all that only the
+// service's own code changes, and only the best matches by words have their vectors read.
 LET passages = [unit IN by_meaning + by_words WHERE unit:Passage]
-CALL (by_meaning, by_words, nearby, linked, passages, until, facts_at) {
-  UNWIND by_meaning + by_words + nearby + linked + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]] AS n
-  WITH DISTINCT n WHERE n:Note
-  WITH n, n.card AS card, n.last_hit_at AS hit_at, n.superseded_by AS successor
+LET others = by_words + nearby + linked + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
+LET compared = [n IN by_words[..$compared] WHERE NOT n IN by_meaning |
+  [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
+CALL (scored, compared, others, until, facts_at) {
+  UNWIND scored + compared + [n IN others | [n, null]] AS pair
+  WITH pair[0] AS n, max(pair[1]) AS score WHERE n:Note
+  WITH n, score, n.card AS card, n.last_hit_at AS hit_at, n.superseded_by AS successor
   RETURN collect([
-    card, n.content, vector.similarity.cosine(n.embedding_SLOT, $vector),
+    card, n.content, score,
     CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
     CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
     CASE WHEN card CONTAINS '"relations":' THEN COLLECT {
@@ -87,7 +90,7 @@ CALL (by_meaning, by_words, nearby, linked, passages, until, facts_at) {
     } END
   ]) AS notes
 }
-RETURN notes, edges,
+RETURN notes, edges, scored[-1][1] AS least_score,
   [p IN passages | p{
     .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
   }] AS passages,

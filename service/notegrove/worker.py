@@ -136,7 +136,7 @@ class Worker:
 
 
 def _groups(held: list[Held]) -> list[list[Held]]:
-    """By kind. A job that has gone wrong before runs alone, so that it takes no others down."""
+    """By kind. A job that has gone wrong twice runs alone, so that it takes no others down."""
     groups = defaultdict(list)
     for job in held:
         groups[job.kind if job.attempts <= 2 else job.id].append(job)

@@ -1,7 +1,8 @@
 """A note as the properties of its node, and back."""
 
+import msgspec
 import json
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from pydantic_core import to_json
@@ -16,6 +17,7 @@ _FILTERED = ("speaker", "session", "type")
 _AS_JSON = ("entities", "relations", "metadata", "generated_entities")
 # Content is large, and queries change the others. They change `hits` too, but only with `last_hit_at`.
 _NOT_ON_CARD = ("content", "last_hit_at", "superseded_by", "until")
+_DEFAULTS = (("type", ""), ("speaker", ""), ("session", ""), ("hits", 0), ("version", 1), ("edited_version", 1))
 _GENERATED = {f"generated_{name}": name for name in Generated.model_fields}
 
 
@@ -32,11 +34,44 @@ def to_properties(note: StoredNote) -> Row:
     return properties
 
 
+class Card(msgspec.Struct, gc=False):
+    """What ranking and filters read of a note's card. The rest is parsed only for the notes that are returned."""
+
+    namespace: str
+    id: str
+    time: datetime
+    layer: str
+    terms: str
+    traits: str
+    utc_offset: int = 0
+    speaker: str = ""
+    session: str = ""
+    position: int = 0
+    type: str = ""
+    tags: tuple[str, ...] = ()
+    generated_tags: tuple[str, ...] = ()
+    pinned: bool = False
+    hits: int = 0
+    repeated_at: datetime | None = None
+    first_part_end: int = 0
+
+
+read_card = msgspec.json.Decoder(Card).decode
+
+
 def to_card(properties: Row) -> str:
     """The properties that a search needs, as one, because Neo4j pays for each that it reads."""
-    return to_json(
-        {key: value for key, value in properties.items() if value is not None and key not in _NOT_ON_CARD}
+    return msgspec.json.encode(
+        {
+            key: value
+            for key, value in properties.items()
+            if key not in _NOT_ON_CARD and value is not None and (key, value) not in _DEFAULTS
+        }
     ).decode()
+
+
+def from_card(card: str, other_properties: Row) -> StoredNote:
+    return from_properties(msgspec.json.decode(card) | other_properties)
 
 
 def from_properties(properties: Row) -> StoredNote:
@@ -44,7 +79,7 @@ def from_properties(properties: Row) -> StoredNote:
     fields |= {key: native(fields[key]) for key in _TIMES if key in fields}
     fields |= {key: fields.get(key) or None for key in _FILTERED}
     fields |= {key: json.loads(fields[key]) for key in _AS_JSON if key in fields}
-    fields["time"] = local_time(properties)
+    fields["time"] = at_offset(fields["time"], fields.get("utc_offset", 0))
     fields["generated"] = {name: fields[key] for key, name in _GENERATED.items() if key in fields}
     return StoredNote.model_validate(fields)
 
@@ -54,8 +89,7 @@ def notes_in(rows: list[Row]) -> list[StoredNote]:
     return [from_properties(row["note"]) for row in rows if row["note"] and row["note"].get("content")]
 
 
-def local_time(properties: Row) -> Any:
-    moment, offset = native(properties["time"]), properties.get("utc_offset")
+def at_offset(moment: datetime, offset: int) -> datetime:
     return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment
 
 

@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import from_json
 
 from notegrove.core.ranking import Candidate
 from notegrove.core.records import StoredNote
@@ -15,7 +14,7 @@ from notegrove.core.selection import Selection
 from notegrove.core.text import fold
 from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
-from notegrove.graph.properties import from_properties, local_time
+from notegrove.graph.properties import Card, at_offset, from_card, read_card
 from notegrove.graph.store import EmbedderRecord
 
 LEAST_PER_INDEX = 30
@@ -23,6 +22,10 @@ LINK_SEEDS = 2
 LINKS_PER_SEED = 4
 # An entity that more notes than this mention says little about any of them.
 HUB_MENTIONS = 12
+# This many of the best matches by words are compared with the query's vector. Any other note that the vector
+# index did not return is taken to be this much further off, on the embedder's scale, than the last that it did.
+COMPARED = 8
+UNCOMPARED_GAP = 0.25
 _ALL_STRINGS = ("", LAST_STRING)
 
 
@@ -36,14 +39,15 @@ class Found:
     edges: dict[str, tuple[str, str, str | None]]
     """By note id: the type of the edge that led to it, the note at the other end, and the entity between."""
     slot: str
-    _notes: dict[str, Row]
+    _notes: dict[str, tuple[str, Row]]
+    """Each note's card, and the properties that are not on it."""
 
     @property
     def crowded(self) -> bool:
         return len(self.candidates) - len(self._notes) >= LEAST_PER_INDEX // 2
 
     def note(self, note_id: str) -> StoredNote:
-        return from_properties(self._notes[note_id])
+        return from_card(*self._notes[note_id])
 
 
 async def candidates(
@@ -82,6 +86,7 @@ async def candidates(
         # Full text cannot filter by time, so it then has to hand over all its matches, best first.
         scan=2**30 if selection.is_timed else 4 * k,
         seeds=k // 2,
+        compared=COMPARED,
         link_seeds=LINK_SEEDS,
         links=LINKS_PER_SEED,
         hub=HUB_MENTIONS,
@@ -106,21 +111,30 @@ def _probes(selection: Selection) -> list[Row]:
 
 
 def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Found:
-    notes: dict[str, Row] = {}
+    notes: dict[str, tuple[str, Row]] = {}
     whole: dict[str, Candidate] = {}
-    for card, content, score, hits, successor, claims in row["notes"]:
-        if card is None or content is None:
+    eligible: dict[str, bool] = {}
+    filtered = selection.is_filtered
+    guess = _similarity(row["least_score"], scale) - UNCOMPARED_GAP if row["least_score"] else 0.0
+    for text, content, score, hits, successor, claims in row["notes"]:
+        if text is None or content is None:
             continue  # erased while the query ran
-        note = from_json(card)
-        note["content"] = content
-        if hits:
-            note["hits"], note["last_hit_at"] = hits
-        if successor:
-            note["superseded_by"], note["until"] = successor
-        candidate = _candidate(note, _similarity(score, scale), claims, selection)
+        card = read_card(text)
         # What `as_of` hides must not even lend context.
-        if note["namespace"] == namespace and candidate.time <= selection.until:
-            notes[candidate.note_id], whole[candidate.note_id] = note, candidate
+        if card.namespace != namespace or card.time > selection.until:
+            continue
+        candidate = _candidate(card, content, guess if score is None else _similarity(score, scale), selection)
+        rest: Row = {"content": content}
+        if hits:
+            rest["hits"], rest["last_hit_at"] = candidate.hits, candidate.last_hit_at = hits[0], native(hits[1])
+        if successor:
+            rest["superseded_by"], rest["until"] = successor
+        if claims:
+            candidate.facts = len({fact for fact, _ in claims})
+            candidate.ended_facts = candidate.facts - len({fact for fact, ended in claims if not ended})
+        notes[card.id], whole[card.id] = (text, rest), candidate
+        current = not successor or native(rest["until"]) > selection.current_at
+        eligible[card.id] = current and (not filtered or _passes(card, selection))
     edges = {}
     for note_id, edge, origin, entity in row["edges"]:
         if note_id in whole:
@@ -128,30 +142,21 @@ def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Foun
             edges[note_id] = edge, origin, entity
     passages = {(passage["note_id"], passage["start"]): passage for passage in row["passages"]}
     parts = [
-        _part(whole[note_id], notes[note_id], passage, scale)
+        _part(whole[note_id], notes[note_id][1]["content"], passage, scale)
         for (note_id, _), passage in passages.items()
         if note_id in whole
     ]
-    eligible = {
-        note_id: "until" not in note or native(note["until"]) > selection.current_at
-        for note_id, note in notes.items()
-    }
-    if selection.is_filtered:
-        eligible = {
-            note_id: current and _passes(notes[note_id], selection) for note_id, current in eligible.items()
-        }
     return Found(
         [*whole.values(), *parts], eligible, row["by_meaning"], row["by_words"], edges, row["slot"], notes
     )
 
 
-def _passes(note: Row, selection: Selection) -> bool:
-    tags = set(map(fold, note.get("tags", []) + note.get("generated_tags", [])))
+def _passes(card: Card, selection: Selection) -> bool:
     return (
-        native(note["time"]) >= selection.since
-        and note["session"] != selection.filters.exclude_session
-        and all(note[name] in values for name, values in selection.facets.items())
-        and tags.issuperset(map(fold, selection.filters.tags))
+        card.time >= selection.since
+        and card.session != selection.filters.exclude_session
+        and all(getattr(card, name) in values for name, values in selection.facets.items())
+        and set(map(fold, card.tags + card.generated_tags)).issuperset(map(fold, selection.filters.tags))
     )
 
 
@@ -160,36 +165,29 @@ def _similarity(score: float | None, scale: Scale) -> float:
     return 0.0 if score is None else scale.of(2 * score - 1)
 
 
-def _candidate(
-    note: Row, similarity: float, claims: list[tuple[str, bool]] | None, selection: Selection
-) -> Candidate:
+def _candidate(card: Card, content: str, similarity: float, selection: Selection) -> Candidate:
     candidate = Candidate(
-        note["id"],
+        card.id,
         similarity,
-        note["terms"],
-        note["traits"],
-        note["content"],
-        local_time(note),
-        note["speaker"],
-        note["session"],
-        note["position"],
-        note["type"],
-        "pinned" in note,
-        note["hits"],
+        card.terms,
+        card.traits,
+        content,
+        at_offset(card.time, card.utc_offset),
+        card.speaker,
+        card.session,
+        card.position,
+        card.type,
+        card.pinned,
+        card.hits,
     )
-    if "last_hit_at" in note:
-        candidate.last_hit_at = native(note["last_hit_at"])
-    if end := note.get("first_part_end"):
-        candidate.content, candidate.span = candidate.content[:end], (0, end)
-    if "repeated_at" in note and (repeated_at := native(note["repeated_at"])) <= selection.until:
-        candidate.repeated_at = repeated_at
-    if claims:
-        candidate.facts = len({fact for fact, _ in claims})
-        candidate.ended_facts = candidate.facts - len({fact for fact, ended in claims if not ended})
+    if end := card.first_part_end:
+        candidate.content, candidate.span = content[:end], (0, end)
+    if card.repeated_at and card.repeated_at <= selection.until:
+        candidate.repeated_at = card.repeated_at
     return candidate
 
 
-def _part(whole: Candidate, note: Row, passage: Row, scale: Scale) -> Candidate:
+def _part(whole: Candidate, content: str, passage: Row, scale: Scale) -> Candidate:
     similarity = _similarity(passage["similarity"], scale)
     start, end = passage["start"], passage["end"]
     if start is None:  # a vector of the note's attributes
@@ -199,6 +197,6 @@ def _part(whole: Candidate, note: Row, passage: Row, scale: Scale) -> Candidate:
         similarity=similarity,
         terms=passage["terms"],
         traits=passage["traits"],
-        content=note["content"][start:end],
+        content=content[start:end],
         span=(start, end),
     )

@@ -11,6 +11,8 @@ SETTINGS = {
     "server.bolt.advertised_address": "{host}:{bolt_port}",
     "server.http.listen_address": "{host}:{http_port}",
     "server.http.advertised_address": "{host}:{http_port}",
+    # With the default, the driver puts a timer around each of a reply's many small reads.
+    "server.bolt.connection_keep_alive_for_requests": "STREAMING",
     "server.memory.pagecache.size": "{page_cache}",
     # By default Neo4j broadcasts on the LAN and reports its use.
     "server.fleet_discovery.enabled": "false",

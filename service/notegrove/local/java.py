@@ -18,6 +18,8 @@ MARKER = "-Dnotegrove.managed=true"
 OPTIONS = (
     MARKER,
     "-XX:+UseSerialGC",
+    "-XX:+UseCompactObjectHeaders",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     # A restart serves better than a server that limps on.
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
