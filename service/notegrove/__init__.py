@@ -3,14 +3,42 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from notegrove.core.errors import (
+    Conflict,
+    Forbidden,
+    InvalidRequest,
+    ModelRefused,
+    ModelUnavailable,
+    NotConfigured,
+    NotegroveError,
+    NotFound,
+    TooLarge,
+    Unauthorized,
+    Unavailable,
+)
+
+__all__ = [
+    "AsyncClient",
+    "Client",
+    "Conflict",
+    "Forbidden",
+    "InvalidRequest",
+    "ModelRefused",
+    "ModelUnavailable",
+    "NotConfigured",
+    "NotFound",
+    "NotegroveError",
+    "TooLarge",
+    "Unauthorized",
+    "Unavailable",
+]
+
 if TYPE_CHECKING:
-    from notegrove.client import Client
-
-__all__ = ["Client"]
-
-
-def __getattr__(name: str) -> object:
-    """Imports the client on first use, so that the command line starts at once."""
-    if name in __all__:
-        return getattr(import_module("notegrove.client"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from notegrove.client import AsyncClient, Client
+else:
+    # Hidden from type checkers, which would otherwise accept any name.
+    def __getattr__(name: str) -> object:
+        """Imports the clients on first use, since the service and `--help` need neither."""
+        if name in __all__:
+            return getattr(import_module("notegrove.client"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

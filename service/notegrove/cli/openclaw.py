@@ -98,7 +98,8 @@ def status(
         problems.append("The plugin is off. Run `notegrove openclaw enable`.")
     try:
         key = expand(str(host.plugin_config.get("apiKey", "")), host.variables(), "apiKey")
-        with Client(expand(url, host.variables(), "url"), key, timeout=PROBE_SECONDS) as client:
+        address = expand(url, host.variables(), "url")
+        with Client(address, key or None, timeout=PROBE_SECONDS, retries=0) as client:
             client.status()
     except NotegroveError as error:
         problems.append(str(error))

@@ -1,97 +1,172 @@
-"""The client for code that is not async."""
+"""The client for code that is not async. `asynchronous.py` is its twin."""
 
-from collections.abc import Iterable, Sequence
-from copy import copy
-from typing import Self, Unpack
+from __future__ import annotations
 
-import httpx
+import time
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack, cast
 
-from notegrove.client import wire
-from notegrove.client.calls import Call, Calls, GraphOptions, NoteFields, NoteLike, QueryOptions, R
-from notegrove.core.models.base import DEFAULT_NAMESPACE
-from notegrove.core.models.diagnostics import Diagnostics
-from notegrove.core.models.graph import GraphReply
-from notegrove.core.models.jobs import EnrichReply
-from notegrove.core.models.notes import LinkedNote, NewNote, Status, WriteReply, WriteResult
-from notegrove.core.models.search import Context, SearchReply
+from notegrove.client.base import DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, BaseClient
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    import httpx
+
+    from notegrove.client import models
+    from notegrove.client.exchange import Outcome, Plan, R
 
 
-class Client:
-    """One namespace of a service. Failures raise the classes of `notegrove.core.errors`.
+class Client(BaseClient):
+    """One namespace of a service. Failures raise subclasses of `NotegroveError`.
 
-    The address defaults to NOTEGROVE_URL, then to this machine, and the key to NOTEGROVE_API_KEY.
+    The first three arguments default to NOTEGROVE_URL, NOTEGROVE_API_KEY and NOTEGROVE_NAMESPACE,
+    and then to this machine, no key and `default`. `timeout` is in seconds, for each attempt.
     """
 
     def __init__(
         self,
         url: str | None = None,
         api_key: str | None = None,
-        namespace: str = DEFAULT_NAMESPACE,
+        namespace: str | None = None,
         *,
-        timeout: float = wire.DEFAULT_TIMEOUT_SECONDS,
+        timeout: float = DEFAULT_TIMEOUT_SECONDS,
+        retries: int = DEFAULT_RETRIES,
+        transport: httpx.BaseTransport | None = None,
     ) -> None:
-        self.url = wire.service_url(url)
-        self._calls = Calls(namespace)
-        self._http = httpx.Client(**wire.http_options(self.url, api_key, timeout))
+        import httpx
 
-    @property
-    def namespace(self) -> str:
-        return self._calls.namespace
+        super().__init__(url, namespace, retries)
+        self._http = httpx.Client(**self._http_options(api_key, timeout), transport=transport)
 
-    def add(self, content: str, **fields: Unpack[NoteFields]) -> WriteResult:
-        """Stores one note. The result says whether it was stored, a duplicate or refused."""
-        return self.add_many([{"content": content, **fields}]).results[0]
+    def add(self, content: str, **fields: Unpack[models.NoteFields]) -> models.WriteResult:
+        """Stores one note. The result says `stored` or `duplicate`; a refusal is raised."""
+        return self._run(self._calls.add(content, fields))
 
-    def add_many(self, notes: Iterable[NoteLike]) -> WriteReply:
-        """Stores up to 1,000 notes, and gives a result for each, in order."""
-        return self._send(self._calls.add_many(notes))
+    def add_many(self, notes: Iterable[models.NoteLike]) -> models.WriteReply:
+        """Stores up to 1,000 notes, and gives a result for each, in order. Some may be `refused`."""
+        return self._run(self._calls.add_many(notes))
 
-    def get(self, note_id: str) -> LinkedNote:
-        """One note, with its links."""
-        return self._send(self._calls.get(note_id))
-
-    def status(self) -> Status:
-        """What the namespace holds, and how many of its jobs wait."""
-        return self._send(self._calls.status())
-
-    def search(self, query: str, **options: Unpack[QueryOptions]) -> SearchReply:
+    def search(self, query: str, **options: Unpack[models.QueryOptions]) -> models.SearchReply:
         """The notes that fit the query, best first."""
-        return self._send(self._calls.search(query, options))
+        return self._run(self._calls.search(query, options))
 
     def context(
-        self, query: str, *, max_tokens: int | None = None, **options: Unpack[QueryOptions]
-    ) -> Context:
+        self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.QueryOptions]
+    ) -> models.Context:
         """The best notes as text for a prompt, within a token budget."""
-        return self._send(self._calls.context(query, max_tokens, options))
+        return self._run(self._calls.context(query, max_tokens, options))
 
-    def graph(self, entity: str, **options: Unpack[GraphOptions]) -> GraphReply:
+    def answer(
+        self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.QueryOptions]
+    ) -> models.Answer:
+        """The service's LLM answers from the best notes. With no LLM, this raises `NotConfigured`."""
+        return self._run(self._calls.answer(query, max_tokens, options))
+
+    def graph(self, entity: str, **options: Unpack[models.GraphOptions]) -> models.GraphReply:
         """An entity's neighbours, and with `path_to` a shortest path to another."""
-        return self._send(self._calls.graph(entity, options))
+        return self._run(self._calls.graph(entity, options))
 
-    def enrich(self, *, dry_run: bool = False) -> EnrichReply:
+    def get(self, note_id: str) -> models.LinkedNote:
+        """One note, with its links."""
+        return self._run(self._calls.get(note_id))
+
+    def list_notes(
+        self,
+        *,
+        limit: int | None = None,
+        cursor: str | None = None,
+        as_of: models.When = None,
+        filters: models.FiltersLike = None,
+    ) -> models.NotePage:
+        """A page of notes, newest first. Its `next_cursor` is the `cursor` of the next."""
+        return self._run(self._calls.list_notes(limit, cursor, as_of, filters))
+
+    def edit(self, note_id: str, **fields: Unpack[models.EditFields]) -> models.LinkedNote:
+        """Changes the fields that are given, and clears those given as None."""
+        return self._run(self._calls.edit(note_id, fields))
+
+    def history(self, note_id: str) -> models.History:
+        """What the note held before each change, newest first."""
+        return self._run(self._calls.history(note_id))
+
+    def revert(self, note_id: str, version: int) -> models.LinkedNote:
+        """Makes the note what it was at an earlier version. This is itself a new version."""
+        return self._run(self._calls.revert(note_id, version))
+
+    def forget(self, note_id: str) -> models.Receipt:
+        """Erases a note, its history and all that was made from it."""
+        return self._run(self._calls.forget(note_id))
+
+    def forget_session(self, session: str) -> models.Receipt:
+        """Erases every note of a conversation."""
+        return self._run(self._calls.forget_session(session))
+
+    def forget_entity(self, name: str, *, dry_run: bool = False) -> models.Receipt:
+        """Erases an entity, its aliases and every note that holds one of those names."""
+        return self._run(self._calls.forget_entity(name, dry_run))
+
+    def forget_namespace(self) -> models.Receipt:
+        """Erases all that this client's namespace holds."""
+        return self._run(self._calls.forget_namespace())
+
+    def schema(self) -> dict[str, Any]:
+        """The types of events, entities and relations, in the form of a schema file."""
+        return self._run(self._calls.schema())
+
+    def entities(
+        self, *, type: str | None = None, limit: int | None = None, cursor: str | None = None
+    ) -> models.EntityPage:
+        """A page of entities, by name, with their aliases."""
+        return self._run(self._calls.entities(type, limit, cursor))
+
+    def merge(self, entity: str, into: str, *, force: bool = False) -> models.Entity:
+        """Makes one name an alias of another. Names with different numbers need `force`."""
+        return self._run(self._calls.merge(entity, into, force))
+
+    def unmerge(self, entity: str) -> models.Entity:
+        """Makes an alias an entity of its own again."""
+        return self._run(self._calls.unmerge(entity))
+
+    def conflicts(
+        self,
+        *,
+        status: Literal["pending", "accepted", "rejected", "all"] = "pending",
+        limit: int | None = None,
+    ) -> models.Conflicts:
+        """Clashes between facts, most recently changed first."""
+        return self._run(self._calls.conflicts(status, limit))
+
+    def decide(self, conflict_id: str, action: Literal["accept", "reject"]) -> models.FactConflict:
+        """Accepts or rejects the fact that waits. The opposite decision undoes it."""
+        return self._run(self._calls.decide(conflict_id, action))
+
+    def status(self) -> models.Status:
+        """What the namespace holds, and how many of its jobs wait."""
+        return self._run(self._calls.status())
+
+    def namespaces(self, *, limit: int | None = None, cursor: str | None = None) -> models.NamespacePage:
+        """A page of the service's namespaces, by name."""
+        return self._run(self._calls.namespaces(limit, cursor))
+
+    def enrich(self, *, dry_run: bool = False) -> models.EnrichReply:
         """Applies the configured LLM to the notes that it has not seen, or says what that would cost."""
-        return self._send(self._calls.enrich(dry_run))
+        return self._run(self._calls.enrich(dry_run))
 
-    def add_once(self, notes: Sequence[NewNote]) -> WriteReply:
+    def diagnostics(self) -> models.Diagnostics:
+        """Has the service try its database, indexes, models, queue and sources."""
+        return self._run(self._calls.diagnostics())
+
+    def add_once(self, notes: Sequence[models.NewNote]) -> models.WriteReply:
         """For importers: an id or key that came this way before is not stored again, even once erased."""
-        return self._send(self._calls.add_once(notes))
+        return self._run(self._calls.add_once(notes))
 
     def cursors(self, names: Sequence[str]) -> dict[str, str]:
         """For importers: how far these sources have been read."""
-        return self._send(self._calls.cursors(names)).cursors
+        return self._run(self._calls.cursors(names))
 
     def save_cursor(self, name: str, cursor: str) -> None:
-        self._send(self._calls.save_cursor(name, cursor))
-
-    def in_namespace(self, namespace: str) -> Self:
-        """A client for another namespace, which shares this one's connections."""
-        other = copy(self)
-        other._calls = Calls(namespace)
-        return other
-
-    def diagnostics(self) -> Diagnostics:
-        """Has the service try its database, indexes, models, queue and sources."""
-        return self._send(self._calls.diagnostics())
+        """For importers: records how far a source has been read."""
+        self._run(self._calls.save_cursor(name, cursor))
 
     def close(self) -> None:
         self._http.close()
@@ -102,9 +177,18 @@ class Client:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _send(self, call: Call[R]) -> R:
-        try:
-            response = self._http.request(call.method, call.path, params=call.params, content=call.body)
-        except httpx.RequestError as error:
-            raise wire.unreachable(error, self.url) from error
-        return wire.read_reply(call, response, self.url)
+    def _run(self, plan: Plan[R]) -> R:
+        import httpx
+
+        outcome: Outcome = None
+        while True:
+            try:
+                step = plan.send(outcome)
+            except StopIteration as finished:
+                return cast("R", finished.value)
+            if step.wait_seconds:
+                time.sleep(step.wait_seconds)
+            try:
+                outcome = self._http.request(step.method, step.path, params=step.params, content=step.body)
+            except httpx.RequestError as error:
+                outcome = error

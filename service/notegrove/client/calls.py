@@ -1,141 +1,194 @@
-"""Each route as a request to send and a reply to expect. No I/O happens here."""
+"""Each route as a plan: the request to send and the reply to expect. No I/O happens here."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any, Generic, Literal, TypedDict, TypeVar
+from typing import Any
 from urllib.parse import quote
 
-from pydantic import ValidationError
+from pydantic import RootModel, ValidationError
 
+from notegrove.client import models, wire
+from notegrove.client.exchange import Exchange, M, Plan, Step
+from notegrove.client.writing import write
 from notegrove.core.errors import InvalidRequest
-from notegrove.core.models.base import Reply, Scoped, describe_problems
-from notegrove.core.models.diagnostics import Diagnostics
-from notegrove.core.models.graph import GraphQuery, GraphReply
-from notegrove.core.models.jobs import EnrichReply, EnrichRequest
-from notegrove.core.models.notes import (
-    LinkedNote,
-    NewEntity,
-    NewNote,
-    NewRelation,
-    Status,
-    WriteReply,
-    WriteRequest,
-)
-from notegrove.core.models.search import Context, ContextRequest, Filters, SearchReply, SearchRequest
+from notegrove.core.models import curation
+from notegrove.core.models.base import Request, Scoped, describe_problems
+from notegrove.core.models.graph import GraphQuery
+from notegrove.core.models.jobs import EnrichRequest
+from notegrove.core.models.notes import WriteRequest
+from notegrove.core.models.search import AnswerRequest, ContextRequest, SearchRequest
 from notegrove.core.models.sources import CursorQuery, Cursors, NewCursor
 
-R = TypeVar("R", bound=Reply)
-When = datetime | str | None
-NoteLike = NewNote | Mapping[str, Any] | str
 
-
-class NoteFields(TypedDict, total=False):
-    """`NewNote` describes each."""
-
-    time: When
-    speaker: str | None
-    session: str | None
-    layer: Literal["message", "event", "rule"] | None
-    type: str | None
-    keywords: Sequence[str]
-    tags: Sequence[str]
-    context: str | None
-    outcome: str | None
-    entities: Sequence[NewEntity | Mapping[str, Any] | str]
-    relations: Sequence[NewRelation | Mapping[str, Any]]
-    metadata: dict[str, Any] | None
-    pinned: bool
-    key: str | None
-    supersedes: Sequence[str]
-    id: str | None
-
-
-class QueryOptions(TypedDict, total=False):
-    """`SearchRequest` describes each."""
-
-    top_k: int | None
-    mode: Literal["fast", "deep"]
-    now: When
-    as_of: When
-    filters: Filters | Mapping[str, Any] | None
-    track_hits: bool
-    explain: bool
-
-
-class GraphOptions(TypedDict, total=False):
-    """`GraphQuery` describes each."""
-
-    rel: Sequence[str] | str | None
-    dir: str
-    depth: int
-    path_to: str | None
-    max_depth: int | None
-    as_of: When
-    limit: int | None
-
-
-@dataclass(frozen=True)
-class Call(Generic[R]):
-    method: str
-    path: str
-    reply: type[R]
-    params: Mapping[str, str] | None = None
-    body: str | None = None
-
-
-@dataclass(frozen=True)
+@dataclass
 class Calls:
+    url: str
     namespace: str
+    retries: int
 
-    def add_many(self, notes: Iterable[NoteLike]) -> Call[WriteReply]:
-        if isinstance(notes, str | Mapping | NewNote):
+    def add(self, content: str, fields: models.NoteFields) -> Plan[models.WriteResult]:
+        [result] = (yield from self.add_many([{"content": content, **fields}])).results
+        if result.error:
+            raise wire.error_of(result.error)
+        return result
+
+    def add_many(self, notes: Iterable[models.NoteLike]) -> Plan[models.WriteReply]:
+        if isinstance(notes, str | Mapping | models.NewNote):
             raise InvalidRequest("notes: expected a list of notes")
-        sent = [{"content": note} if isinstance(note, str) else note for note in notes]
-        return self._post("/v1/notes", WriteRequest, WriteReply, notes=sent)
-
-    def get(self, note_id: str) -> Call[LinkedNote]:
-        if not note_id.strip("."):
-            raise InvalidRequest(f"{note_id!r} is not the id of a note")
-        return self._get(f"/v1/notes/{quote(note_id, safe='')}", LinkedNote)
-
-    def status(self) -> Call[Status]:
-        return self._get("/v1/status", Status)
-
-    def search(self, query: str, options: QueryOptions) -> Call[SearchReply]:
-        return self._post("/v1/search", SearchRequest, SearchReply, query=query, **options)
-
-    def context(self, query: str, max_tokens: int | None, options: QueryOptions) -> Call[Context]:
-        return self._post(
-            "/v1/context", ContextRequest, Context, query=query, max_tokens=max_tokens, **options
+        return self._write(
+            "/v1/notes", [{"content": note} if isinstance(note, str) else note for note in notes]
         )
 
-    def graph(self, entity: str, options: GraphOptions) -> Call[GraphReply]:
-        return self._post("/v1/graph/query", GraphQuery, GraphReply, entity=entity, **options)
+    def search(self, query: str, options: models.QueryOptions) -> Plan[models.SearchReply]:
+        request = self._request(SearchRequest, query=query, **options)
+        return self._send("POST", "/v1/search", request, models.SearchReply)
 
-    def enrich(self, dry_run: bool) -> Call[EnrichReply]:
-        return self._post("/v1/enrich", EnrichRequest, EnrichReply, dry_run=dry_run)
+    def context(
+        self, query: str, max_tokens: int | None, options: models.QueryOptions
+    ) -> Plan[models.Context]:
+        request = self._request(ContextRequest, query=query, max_tokens=max_tokens, **options)
+        return self._send("POST", "/v1/context", request, models.Context)
 
-    def add_once(self, notes: Sequence[NewNote]) -> Call[WriteReply]:
-        return self._post("/v1/sources/notes", WriteRequest, WriteReply, notes=notes)
+    def answer(self, query: str, max_tokens: int | None, options: models.QueryOptions) -> Plan[models.Answer]:
+        request = self._request(AnswerRequest, query=query, max_tokens=max_tokens, **options)
+        return self._send("POST", "/v1/answer", request, models.Answer)
 
-    def cursors(self, names: Sequence[str]) -> Call[Cursors]:
-        return self._post("/v1/sources/query", CursorQuery, Cursors, names=names)
+    def graph(self, entity: str, options: models.GraphOptions) -> Plan[models.GraphReply]:
+        request = self._request(GraphQuery, entity=entity, **options)
+        return self._send("POST", "/v1/graph/query", request, models.GraphReply)
 
-    def save_cursor(self, name: str, cursor: str) -> Call[Cursors]:
-        return self._post("/v1/sources", NewCursor, Cursors, name=name, cursor=cursor)
+    def get(self, note_id: str) -> Plan[models.LinkedNote]:
+        return self._send("GET", f"/v1/notes/{_id(note_id)}", self._request(Scoped), models.LinkedNote)
 
-    def diagnostics(self) -> Call[Diagnostics]:
-        return self._get("/v1/diagnostics", Diagnostics)
+    def list_notes(
+        self, limit: int | None, cursor: str | None, as_of: models.When, filters: models.FiltersLike
+    ) -> Plan[models.NotePage]:
+        chosen = _checked(models.Filters, filters or {}).model_dump(exclude_unset=True)
+        request = self._request(curation.NoteListing, limit=limit, cursor=cursor, as_of=as_of, **chosen)
+        return self._send("GET", "/v1/notes", request, models.NotePage)
 
-    def _get(self, path: str, reply: type[R]) -> Call[R]:
-        return Call("GET", path, reply, params={"namespace": self.namespace})
+    def edit(self, note_id: str, fields: models.EditFields) -> Plan[models.LinkedNote]:
+        request = _checked(curation.NoteEdit, {"namespace": self.namespace, **fields})
+        return self._send_once("PATCH", f"/v1/notes/{_id(note_id)}", request, models.LinkedNote)
 
-    def _post(self, path: str, request: type[Scoped], reply: type[R], /, **fields: object) -> Call[R]:
-        """Sends only what the caller set, so the defaults are the service's."""
-        given = {name: value for name, value in fields.items() if value is not None}
-        try:
-            checked = request.model_validate({"namespace": self.namespace, **given})
-        except ValidationError as error:
-            raise InvalidRequest(describe_problems(error.errors())) from None
-        return Call("POST", path, reply, body=checked.model_dump_json(exclude_unset=True))
+    def history(self, note_id: str) -> Plan[models.History]:
+        return self._send("GET", f"/v1/notes/{_id(note_id)}/history", self._request(Scoped), models.History)
+
+    def revert(self, note_id: str, version: int) -> Plan[models.LinkedNote]:
+        request = self._request(curation.Revert, version=version)
+        return self._send_once("POST", f"/v1/notes/{_id(note_id)}/revert", request, models.LinkedNote)
+
+    def forget(self, note_id: str) -> Plan[models.Receipt]:
+        return self._erase(f"/v1/notes/{_id(note_id)}")
+
+    def forget_session(self, session: str) -> Plan[models.Receipt]:
+        return self._erase(f"/v1/sessions/{_name(session)}")
+
+    def forget_entity(self, name: str, dry_run: bool) -> Plan[models.Receipt]:
+        send = self._send if dry_run else self._send_once
+        request = self._request(_Erasure, dry_run=bool(dry_run))
+        return send("DELETE", f"/v1/entities/{_name(name)}", request, models.Receipt)
+
+    def forget_namespace(self) -> Plan[models.Receipt]:
+        return self._erase(f"/v1/namespaces/{_name(self.namespace)}")
+
+    def schema(self) -> Plan[dict[str, Any]]:
+        return (yield from self._send("GET", "/v1/schema", Request(), RootModel[dict[str, Any]])).root
+
+    def entities(self, type_: str | None, limit: int | None, cursor: str | None) -> Plan[models.EntityPage]:
+        request = self._request(curation.EntityListing, type=type_, limit=limit, cursor=cursor)
+        return self._send("GET", "/v1/entities", request, models.EntityPage)
+
+    def merge(self, entity: str, into: str, force: bool) -> Plan[models.Entity]:
+        request = self._request(curation.Merge, entity=entity, into=into, force=force)
+        return self._send("POST", "/v1/entities/merge", request, models.Entity)
+
+    def unmerge(self, entity: str) -> Plan[models.Entity]:
+        request = self._request(curation.Unmerge, entity=entity)
+        return self._send_once("POST", "/v1/entities/unmerge", request, models.Entity)
+
+    def conflicts(self, status: str, limit: int | None) -> Plan[models.Conflicts]:
+        request = self._request(curation.ConflictListing, status=status, limit=limit)
+        return self._send("GET", "/v1/conflicts", request, models.Conflicts)
+
+    def decide(self, conflict_id: str, action: str) -> Plan[models.FactConflict]:
+        request = self._request(curation.Decision, action=action)
+        return self._send_once("POST", f"/v1/conflicts/{_id(conflict_id)}", request, models.FactConflict)
+
+    def status(self) -> Plan[models.Status]:
+        return self._send("GET", "/v1/status", self._request(Scoped), models.Status)
+
+    def namespaces(self, limit: int | None, cursor: str | None) -> Plan[models.NamespacePage]:
+        request = _checked(curation.Paged, _given(limit=limit, cursor=cursor))
+        return self._send("GET", "/v1/namespaces", request, models.NamespacePage)
+
+    def enrich(self, dry_run: bool) -> Plan[models.EnrichReply]:
+        send = self._send if dry_run else self._send_once
+        return send("POST", "/v1/enrich", self._request(EnrichRequest, dry_run=dry_run), models.EnrichReply)
+
+    def diagnostics(self) -> Plan[models.Diagnostics]:
+        return self._send("GET", "/v1/diagnostics", self._request(Scoped), models.Diagnostics)
+
+    def add_once(self, notes: Sequence[models.NewNote]) -> Plan[models.WriteReply]:
+        return self._write("/v1/sources/notes", notes)
+
+    def cursors(self, names: Sequence[str]) -> Plan[dict[str, str]]:
+        request = self._request(CursorQuery, names=names)
+        return (yield from self._send("POST", "/v1/sources/query", request, Cursors)).cursors
+
+    def save_cursor(self, name: str, cursor: str) -> Plan[Cursors]:
+        return self._send("POST", "/v1/sources", self._request(NewCursor, name=name, cursor=cursor), Cursors)
+
+    def _request(self, kind: type[M], /, **fields: object) -> M:
+        return _checked(kind, {"namespace": self.namespace, **_given(**fields)})
+
+    def _write(self, path: str, notes: Sequence[object]) -> Plan[models.WriteReply]:
+        exchange = Exchange(self.url, self.retries, repeatable=True)
+        return write(exchange, path, self._request(WriteRequest, notes=notes), self.get)
+
+    def _erase(self, path: str) -> Plan[models.Receipt]:
+        return self._send_once("DELETE", path, self._request(Scoped), models.Receipt)
+
+    def _send(self, method: str, path: str, request: Request, reply: type[M]) -> Plan[M]:
+        return Exchange(self.url, self.retries, repeatable=True).send(_step(method, path, request), reply)
+
+    def _send_once(self, method: str, path: str, request: Request, reply: type[M]) -> Plan[M]:
+        """For what would fail, or undo another's work, the second time. It is retried only if it never arrived."""
+        return Exchange(self.url, self.retries, repeatable=False).send(_step(method, path, request), reply)
+
+
+class _Erasure(Scoped):
+    dry_run: bool
+
+
+def _given(**fields: object) -> dict[str, object]:
+    """Only what the caller set is sent, so the defaults are the service's."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _checked(kind: type[M], fields: object) -> M:
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise InvalidRequest(describe_problems(error.errors())) from None
+
+
+def _step(method: str, path: str, request: Request) -> Step:
+    if method in ("POST", "PATCH"):
+        return Step(method, path, body=request.model_dump_json(exclude_unset=True))
+    return Step(method, path, params=request.model_dump(mode="json", exclude_unset=True))
+
+
+def _name(name: str) -> str:
+    """One part of a path. Dots are escaped too, or "." and ".." would lead elsewhere."""
+    # A route ignores a final line break, and so would erase what has the name without it.
+    if not name.strip() or "\n" in name or any("\ud800" <= character <= "\udfff" for character in name):
+        raise InvalidRequest(f"{name!r:.80} must be one line of valid text, and not blank")
+    return quote(name, safe="").replace(".", "%2E")
+
+
+def _id(text: str) -> str:
+    # The service unescapes a slash before it chooses the route.
+    if "/" in text:
+        raise InvalidRequest(f"{text!r:.80} is not an id")
+    return _name(text)

@@ -1,28 +1,26 @@
 """Where the service is, and what its answers and silences mean. No I/O happens here."""
 
 import os
+import ssl
 from typing import Any
 
 import httpx
 from pydantic import ValidationError
 
-from notegrove.client.calls import Call, R
 from notegrove.core import errors
 from notegrove.core.addresses import may_use_proxy
 from notegrove.core.errors import InvalidRequest, ModelUnavailable, NotegroveError, Unavailable
-from notegrove.core.models.base import Reply
+from notegrove.core.models.base import DEFAULT_NAMESPACE, Reply
 from notegrove.core.models.notes import Problem
 
 DEFAULT_URL = "http://127.0.0.1:8765"
-# A full batch of long notes takes minutes to embed on a small machine.
-DEFAULT_TIMEOUT_SECONDS = 600.0
 CONNECT_SECONDS = 10.0
 
 _ERRORS = {
     kind.code: kind
     for kind in vars(errors).values()
     if isinstance(kind, type) and issubclass(kind, NotegroveError)
-}
+} | {"recalled_context": InvalidRequest, "invalid_json": InvalidRequest}
 
 
 class _Failure(Reply):
@@ -40,8 +38,13 @@ def service_url(url: str | None) -> str:
     raise InvalidRequest(f"{chosen!r} is not an address such as {DEFAULT_URL}. Check NOTEGROVE_URL.")
 
 
+def chosen_namespace(namespace: str | None) -> str:
+    """An empty name is kept, to be refused: it must not lead into someone else's memory."""
+    return (os.environ.get("NOTEGROVE_NAMESPACE") or DEFAULT_NAMESPACE) if namespace is None else namespace
+
+
 def http_options(url: str, api_key: str | None, timeout: float) -> dict[str, Any]:
-    key = (api_key or os.environ.get("NOTEGROVE_API_KEY", "")).strip()
+    key = (os.environ.get("NOTEGROVE_API_KEY", "") if api_key is None else api_key).strip()
     if not (key.isascii() and key.isprintable()):
         raise InvalidRequest("The API key must be printable ASCII. Check NOTEGROVE_API_KEY.")
     return {
@@ -49,24 +52,38 @@ def http_options(url: str, api_key: str | None, timeout: float) -> dict[str, Any
         "headers": {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {}),
         "timeout": httpx.Timeout(timeout, connect=min(timeout, CONNECT_SECONDS)),
         "trust_env": may_use_proxy(url),
+        # Loading the certificates is slow, so plain HTTP gets a context that trusts none.
+        "verify": url.lower().startswith("https") or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
     }
 
 
-def read_reply(call: Call[R], response: httpx.Response, url: str) -> R:
+def failure_of(response: httpx.Response, url: str) -> NotegroveError:
     try:
-        if response.is_success:
-            return call.reply.model_validate_json(response.content)
-        problem = _Failure.model_validate_json(response.content).error
+        error = error_of(_Failure.model_validate_json(response.content).error)
     except ValidationError:
-        raise Unavailable(
-            f"{url} answered {response.status_code} {response.reason_phrase}, but not as notegrove does. "
-            "Check NOTEGROVE_URL."
-        ) from None
+        return foreign(response, url)
+    error.status = response.status_code
+    if isinstance(error, ModelUnavailable):
+        error.retry_after_seconds = retry_after(response)
+    return error
+
+
+def error_of(problem: Problem) -> NotegroveError:
     error = _ERRORS.get(problem.code, NotegroveError)(problem.message)
-    error.code, error.status = problem.code, response.status_code
-    if isinstance(error, ModelUnavailable) and (wait := response.headers.get("Retry-After", "")).isdecimal():
-        error.retry_after_seconds = float(wait)
-    raise error
+    error.code = problem.code
+    return error
+
+
+def retry_after(response: httpx.Response) -> float | None:
+    seconds = response.headers.get("Retry-After", "")
+    return float(seconds) if seconds.isdecimal() else None
+
+
+def foreign(response: httpx.Response, url: str) -> Unavailable:
+    return Unavailable(
+        f"{url} answered {response.status_code} {response.reason_phrase}, but not as notegrove does. "
+        "Check NOTEGROVE_URL."
+    )
 
 
 def unreachable(error: httpx.RequestError, url: str) -> Unavailable:

@@ -1,0 +1,126 @@
+"""What the clients take and return, for annotations."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, TypedDict
+
+from notegrove.core.models.curation import (
+    Conflicts,
+    Entity,
+    EntityPage,
+    FactConflict,
+    History,
+    NamespacePage,
+    NotePage,
+    Receipt,
+    Revision,
+)
+from notegrove.core.models.diagnostics import Diagnostics
+from notegrove.core.models.graph import Edge, GraphReply
+from notegrove.core.models.jobs import EnrichReply
+from notegrove.core.models.notes import (
+    LinkedNote,
+    NewEntity,
+    NewNote,
+    NewRelation,
+    Note,
+    Status,
+    WriteReply,
+    WriteResult,
+)
+from notegrove.core.models.search import Answer, Context, Filters, Hit, SearchReply
+
+__all__ = [
+    "Answer",
+    "Conflicts",
+    "Context",
+    "Diagnostics",
+    "Edge",
+    "EditFields",
+    "EnrichReply",
+    "Entity",
+    "EntityPage",
+    "FactConflict",
+    "Filters",
+    "FiltersLike",
+    "GraphOptions",
+    "GraphReply",
+    "History",
+    "Hit",
+    "LinkedNote",
+    "NamespacePage",
+    "NewEntity",
+    "NewNote",
+    "NewRelation",
+    "Note",
+    "NoteFields",
+    "NoteLike",
+    "NotePage",
+    "QueryOptions",
+    "Receipt",
+    "Revision",
+    "SearchReply",
+    "Status",
+    "When",
+    "WriteReply",
+    "WriteResult",
+]
+
+When = datetime | str | None
+NoteLike = NewNote | Mapping[str, Any] | str
+FiltersLike = Filters | Mapping[str, Any] | None
+
+
+class _Attributes(TypedDict, total=False):
+    time: When
+    speaker: str | None
+    type: str | None
+    keywords: Sequence[str] | None
+    tags: Sequence[str] | None
+    context: str | None
+    outcome: str | None
+    entities: Sequence[NewEntity | Mapping[str, Any] | str] | None
+    relations: Sequence[NewRelation | Mapping[str, Any]] | None
+    metadata: dict[str, Any] | None
+    pinned: bool
+    supersedes: Sequence[str] | None
+
+
+class NoteFields(_Attributes, total=False):
+    """`NewNote` describes each."""
+
+    session: str | None
+    layer: Literal["message", "event", "rule"] | None
+    key: str | None
+    id: str | None
+
+
+class EditFields(_Attributes, total=False):
+    """Only the fields that are given change. None clears one."""
+
+    content: str
+    expected_version: int | None
+
+
+class QueryOptions(TypedDict, total=False):
+    """`SearchRequest` describes each."""
+
+    top_k: int | None
+    mode: Literal["fast", "deep"]
+    now: When
+    as_of: When
+    filters: FiltersLike
+    track_hits: bool
+    explain: bool
+
+
+class GraphOptions(TypedDict, total=False):
+    """`GraphQuery` describes each."""
+
+    rel: Sequence[str] | str | None
+    dir: str
+    depth: int
+    path_to: str | None
+    max_depth: int | None
+    as_of: When
+    limit: int | None
