@@ -105,7 +105,13 @@ def read_own() -> list[Conversation]:
     for path in sorted((Path(__file__).parent / "data").glob("*.json")):
         data = json.loads(read_text(path))
         notes = [
-            {"content": content, "speaker": speaker, "session": session, "time": time, "metadata": {"label": label}}
+            {
+                "content": content,
+                "speaker": speaker,
+                "session": session,
+                "time": time,
+                "metadata": {"label": label},
+            }
             for label, time, session, speaker, content in data["notes"]
         ]
         questions = [Question(text, frozenset(labels), path.stem) for text, labels in data["questions"]]

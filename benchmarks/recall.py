@@ -74,6 +74,8 @@ def llm_settings(options: argparse.Namespace) -> dict[str, str]:
             "llm_api_key": key,
             "llm_concurrency": options.llm_concurrency,
             "llm_timeout_seconds": 3600,
+            # Renewing leases would take the cores from a local LLM.
+            "job_lease_seconds": 3600,
         }
         if options.llm_url
         else {}

@@ -25,7 +25,9 @@ from notegrove.formats.jsonl import Entry, read_notes
 from notegrove.formats.schema_file import load_schema
 from notegrove.graph import store
 from notegrove.ingest.write import write_notes
+from notegrove.local.pid_file import announcing
 from notegrove.local.server import LocalNeo4j
+from notegrove.mcp.http import serving_mcp
 from notegrove.recall.hits import flush_hits
 from notegrove.recall.search import search
 from notegrove.timers import running_timers
@@ -47,6 +49,7 @@ def serve(settings: Settings, demo: bool = False) -> None:
         suppress(KeyboardInterrupt),
         own_neo4j(settings) as (settings, neo4j),
         closing(_bind(settings)) as listener,
+        announcing(settings.data_dir),
     ):
         _run_loop(_run(settings, neo4j, listener, demo))
 
@@ -111,7 +114,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         # Neo4j takes seconds to plan the search query, and no user should wait for that.
         await search(engine, SearchRequest(query="warm up", track_hits=False))
         config = uvicorn.Config(
-            create_app(engine, settings.api_key),
+            app := create_app(engine, settings.api_key),
             log_config=None,
             access_log=False,
             lifespan="off",
@@ -122,9 +125,11 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         gc.freeze()
         listener.listen(config.backlog)
         log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])
+        log.info("Open that address to explore the memory. MCP hosts connect to /mcp.")
         if demo:
             log.info('Try: notegrove search "what blocks the launch?" --namespace %s', DEMO_NAMESPACE)
         async with (
+            serving_mcp(app, engine.schema),
             running_timers(make_timers(engine)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
         ):

@@ -13,7 +13,7 @@ from notegrove.formats.schema_file import load_schema
 def run_doctor(namespace: str, config: Path | None, as_json: bool) -> bool:
     """Returns whether every check passed."""
     try:
-        with Client(namespace=namespace) as client:
+        with Client(namespace=namespace, retries=0) as client:
             report = client.diagnostics()
     except NotegroveError as error:
         checks = [Check(name="Service", passed=False, message=str(error)), _settings(config)]

@@ -2,21 +2,32 @@
 
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import BinaryIO
 
 
-def write_private(path: Path, content: bytes) -> None:
-    """Whole or not at all, through a symbolic link, and readable only by its owner."""
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Writes whole or not at all, through a symbolic link, and readable only by its owner."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
     try:
         with os.fdopen(handle, "wb") as file:
-            file.write(content)
+            yield file
+            file.flush()
+            os.fsync(handle)
         Path(name).replace(target)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def write_private(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
 
 
 def rewrite(path: Path, text: str) -> Path | None:

@@ -9,16 +9,18 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
+from notegrove.cli.backup import restore_from
 from notegrove.cli.terminal import print_json, remark
 from notegrove.client import Client
 from notegrove.core.errors import InvalidRequest, NotegroveError
 from notegrove.core.models.notes import NewNote, WriteResult
+from notegrove.formats.export_file import is_export
 from notegrove.formats.folders import find_sources, is_markdown
 from notegrove.formats.importing import Report, batches, import_sources
 from notegrove.formats.jsonl import read_notes
 from notegrove.formats.sources import Source
 
-_KINDS = "an OpenClaw state folder, a Cortex data folder, Markdown notes or a JSON Lines file"
+_KINDS = "an export, an OpenClaw state folder, a Cortex data folder, Markdown notes or a JSON Lines file"
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,9 @@ class RemoteMemory:
         return self.client.in_namespace(namespace).add_once(notes).results
 
 
-def import_path(client: Client, path: Path, encoding: str | None, as_json: bool) -> bool:
+def import_path(
+    client: Client, path: Path, encoding: str | None, namespace: str | None, as_json: bool
+) -> bool:
     """Returns whether everything is now in the memory."""
     if path.exists() and not (path.is_file() or path.is_dir()):
         # A pipe would lose the bytes that are read to recognise its encoding.
@@ -49,10 +53,15 @@ def import_path(client: Client, path: Path, encoding: str | None, as_json: bool)
             f"{path} cannot be read on its own. Name the OpenClaw state folder that holds it."
         )
     report = Report(client.namespace, on_problem=remark)
-    send = _send_sources if path.is_dir() or is_markdown(path) else _send_lines
     try:
         with _progress(report) as on_progress:
-            send(client, path, encoding, report, on_progress)
+            size = max(1, path.stat().st_size if path.is_file() else 0)
+            if path.is_dir() or is_markdown(path):
+                _send_sources(client, path, encoding, report, on_progress)
+            elif is_export(path, encoding):
+                restore_from(client, path, encoding, namespace, report, lambda read: on_progress(read / size))
+            else:
+                _send_lines(client, path, encoding, report, lambda read: on_progress(read / size))
     except NotegroveError:
         if report.stored or report.duplicate:
             remark(f"Stopped after {report.summary()}. The same command goes on from there.")
@@ -61,7 +70,7 @@ def import_path(client: Client, path: Path, encoding: str | None, as_json: bool)
         print_json(report.as_json())
     else:
         print(report.summary())
-        if set(report.stored_by_namespace) - {client.namespace}:
+        if set(report.stored_by_namespace) - {report.namespace}:
             for namespace, count in sorted(report.stored_by_namespace.items()):
                 remark(f"{count:>7,} in {namespace}")
     return not (report.refused or report.skipped)
@@ -88,17 +97,9 @@ def _send_sources(
 
 
 def _send_lines(
-    client: Client, path: Path, encoding: str | None, report: Report, on_progress: Callable[[float], None]
+    client: Client, path: Path, encoding: str | None, report: Report, on_read: Callable[[int], None]
 ) -> None:
-    size = max(1, path.stat().st_size if path.is_file() else 0)
-    read = 0
-
-    def on_read(position: int) -> None:
-        nonlocal read
-        read = position
-
     for batch in batches(read_notes(path, encoding, on_read), report):
         results = client.add_many(entry.note for entry in batch).results
         for entry, result in zip(batch, results, strict=True):
             report.count(client.namespace, entry.where, result)
-        on_progress(read / size)

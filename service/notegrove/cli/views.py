@@ -1,12 +1,12 @@
-"""Replies as people read them."""
+"""Hits, answers, context and graphs as people read them."""
 
 from rich.console import Console
 from rich.text import Text
 
-from notegrove.cli.terminal import plain, remark
+from notegrove.cli.terminal import block, plain, remark
 from notegrove.core.models.base import DEFAULT_NAMESPACE
 from notegrove.core.models.graph import CO_OCCURRENCE, Edge, GraphReply
-from notegrove.core.models.search import Explanation, Hit, SearchReply
+from notegrove.core.models.search import Answer, Context, Explanation, Hit, SearchReply
 
 SHOWN_CHARACTERS = 600
 SHOWN_NOTE_IDS = 3
@@ -14,15 +14,30 @@ SHOWN_NOTE_IDS = 3
 
 def show_hits(reply: SearchReply, namespace: str) -> None:
     for rank, hit in enumerate(reply.hits, start=1):
-        _line((f"{rank:>2}. ", "bold"), (_shortened(hit.excerpt or hit.content), ""))
-        _line((f"    {_details(hit)}", "dim"))
+        print_line((f"{rank:>2}. ", "bold"), (shortened(hit.excerpt or hit.content, SHOWN_CHARACTERS), ""))
+        print_line((f"    {_details(hit)}", "dim"))
         if hit.explain:
-            _line((f"    {_explained(hit.explain)}", "cyan"))
-    if reply.degraded:
-        remark(f"Skipped: {', '.join(reply.degraded)}.")
+            print_line((f"    {_explained(hit.explain)}", "cyan"))
+    _skipped(reply.degraded)
     if not reply.hits:
-        remark("No notes found.")
+        nothing_found(namespace)
+
+
+def show_answer(reply: Answer, namespace: str) -> None:
+    print_line((reply.answer, ""))
+    if reply.note_ids:
+        print_line((f"from {', '.join(reply.note_ids)}", "dim"))
+    _skipped(reply.degraded)
+    if reply.abstained:
         hint_at_namespace(namespace)
+
+
+def show_context(reply: Context, namespace: str) -> None:
+    if reply.text:
+        print(block(reply.text))
+    else:
+        nothing_found(namespace)
+    _skipped(reply.degraded)
 
 
 def show_graph(reply: GraphReply, entity: str, goal: str | None, namespace: str) -> None:
@@ -42,20 +57,30 @@ def show_graph(reply: GraphReply, entity: str, goal: str | None, namespace: str)
         remark("There is more than is shown. Narrow it with --rel or --dir.")
 
 
+def nothing_found(namespace: str) -> None:
+    remark("No notes found.")
+    hint_at_namespace(namespace)
+
+
 def hint_at_namespace(namespace: str) -> None:
     if namespace == DEFAULT_NAMESPACE:
         remark("This is the default namespace. Choose another with --namespace, such as --namespace demo.")
 
 
+def _skipped(stages: list[str]) -> None:
+    if stages:
+        remark(f"Skipped: {', '.join(stages)}.")
+
+
 def _neighbours(reply: GraphReply) -> None:
     start = reply.nodes[0]
-    _line((start.name, "bold"), (f" ({start.type})" if start.type else "", "dim"))
+    print_line((start.name, "bold"), (f" ({start.type})" if start.type else "", "dim"))
     for edge in reply.edges:
         if edge.type != CO_OCCURRENCE:
             _edge(edge, "  ")
     shared = [edge for edge in reply.edges if edge.type == CO_OCCURRENCE]
     if names := [edge.target if edge.source == start.name else edge.source for edge in shared]:
-        _line(("  mentioned with: ", "dim"), (", ".join(names), ""))
+        print_line(("  mentioned with: ", "dim"), (", ".join(names), ""))
     if not reply.edges:
         remark("No facts found.")
 
@@ -65,7 +90,7 @@ def _edge(edge: Edge, indent: str = "") -> None:
     held = f"{start} to {edge.valid_to.date()}" if edge.valid_to else f"since {start}"
     more = len(edge.note_ids) - SHOWN_NOTE_IDS
     notes = ", ".join(edge.note_ids[:SHOWN_NOTE_IDS]) + (f" and {more} more" if more > 0 else "")
-    _line(
+    print_line(
         (indent + edge.source, ""),
         (f" -{edge.type}-> ", "cyan"),
         (edge.target, ""),
@@ -92,10 +117,14 @@ def _explained(explanation: Explanation) -> str:
     return text
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= SHOWN_CHARACTERS else text[:SHOWN_CHARACTERS] + "…"
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[:most] + "…"
 
 
-def _line(*parts: tuple[str, str]) -> None:
+def styled(*parts: tuple[str, str]) -> Text:
     """Takes texts with their styles. A `Text` is never read as markup."""
-    Console(soft_wrap=True).print(Text.assemble(*((plain(text), style) for text, style in parts)))
+    return Text.assemble(*((plain(text), style) for text, style in parts))
+
+
+def print_line(*parts: tuple[str, str]) -> None:
+    Console(soft_wrap=True).print(styled(*parts))

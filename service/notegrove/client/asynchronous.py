@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, Self, Unpack, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, Unpack, cast
 
 from notegrove.client.base import DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, BaseClient
 
@@ -156,6 +156,24 @@ class AsyncClient(BaseClient):
     async def diagnostics(self) -> models.Diagnostics:
         """Has the service try its database, indexes, models, queue and sources."""
         return await self._run(self._calls.diagnostics())
+
+    async def export(self, file: BinaryIO, *, everything: bool = False) -> int:
+        """Streams the namespace, or all of them, into a file. Returns the number of records."""
+        from notegrove.client.download import Download
+
+        download = Download(self.url, self.namespace, everything, file)
+        with download.translating_failures():
+            async with self._http.stream("GET", download.path, params=download.params) as response:
+                if not response.is_success:
+                    await response.aread()
+                    response.raise_for_status()
+                async for chunk in response.aiter_bytes():
+                    download.write(chunk)
+        return download.records()
+
+    async def restore(self, records: Sequence[models.Record]) -> models.WriteReply:
+        """For importers: restores records of an export. Sending them again changes nothing."""
+        return await self._run(self._calls.restore(records))
 
     async def add_once(self, notes: Sequence[models.NewNote]) -> models.WriteReply:
         """For importers: an id or key that came this way before is not stored again, even once erased."""

@@ -12,6 +12,7 @@ from notegrove.client.exchange import Exchange, M, Plan, Step
 from notegrove.client.writing import write
 from notegrove.core.errors import InvalidRequest
 from notegrove.core.models import curation
+from notegrove.core.models.backup import RestoreRequest
 from notegrove.core.models.base import Request, Scoped, describe_problems
 from notegrove.core.models.graph import GraphQuery
 from notegrove.core.models.jobs import EnrichRequest
@@ -128,6 +129,13 @@ class Calls:
 
     def diagnostics(self) -> Plan[models.Diagnostics]:
         return self._send("GET", "/v1/diagnostics", self._request(Scoped), models.Diagnostics)
+
+    def restore(self, records: Sequence[models.Record]) -> Plan[models.WriteReply]:
+        # A record's kind has a default, and is sent only if it is set.
+        named = [record.model_copy(update={"kind": record.kind}) for record in records]
+        return self._send(
+            "POST", "/v1/import", self._request(RestoreRequest, records=named), models.WriteReply
+        )
 
     def add_once(self, notes: Sequence[models.NewNote]) -> Plan[models.WriteReply]:
         return self._write("/v1/sources/notes", notes)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, TypedDict
 
+from notegrove.core.models.backup import Record
 from notegrove.core.models.curation import (
     Conflicts,
     Entity,
@@ -58,6 +59,7 @@ __all__ = [
     "NotePage",
     "QueryOptions",
     "Receipt",
+    "Record",
     "Revision",
     "SearchReply",
     "Status",

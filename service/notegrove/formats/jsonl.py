@@ -48,21 +48,29 @@ def read_notes(
     path: Path, encoding: str | None = None, on_progress: Callable[[int], None] | None = None
 ) -> Iterator[Entry | Skipped]:
     """Streams the file. `on_progress` hears how many of its bytes have been read."""
-    with open_text(path, encoding) as file, closing(_Keys()) as keys:
+    with closing(_Keys()) as keys:
+        for where, line in numbered_lines(path, encoding, on_progress, LINE_CHARACTERS):
+            yield _entry(where, line, keys)
+
+
+def numbered_lines(
+    path: Path, encoding: str | None, on_progress: Callable[[int], None] | None, longest: int
+) -> Iterator[tuple[str, str | None]]:
+    """The lines that are not blank, each with where it stands. None stands for one that is too long."""
+    with open_text(path, encoding) as file:
         try:
-            for number, line in enumerate(_lines(file), start=1):
+            for number, line in enumerate(_lines(file, longest), start=1):
                 if on_progress:
                     on_progress(file.buffer.tell())
                 if line != "":
-                    yield _entry(f"{path.name}:{number}", line, keys)
+                    yield f"{path.name}:{number}", line
         except (UnicodeError, OSError) as error:
             raise InvalidRequest(f"cannot read {path} as {file.encoding}: {error}") from error
 
 
-def _lines(file: TextIO) -> Iterator[str | None]:
-    """None stands for a line that is too long."""
-    while line := file.readline(LINE_CHARACTERS + 1):
-        if len(line) > LINE_CHARACTERS and not line.endswith("\n"):
+def _lines(file: TextIO, longest: int) -> Iterator[str | None]:
+    while line := file.readline(longest + 1):
+        if len(line) > longest and not line.endswith("\n"):
             while line and not line.endswith("\n"):
                 line = file.readline(1 << 16)
             yield None

@@ -1,10 +1,10 @@
 """A note as the properties of its node, and back."""
 
-import msgspec
 import json
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
+import msgspec
 from pydantic_core import to_json
 
 from notegrove.core.records import Generated, StoredNote
@@ -17,7 +17,14 @@ _FILTERED = ("speaker", "session", "type")
 _AS_JSON = ("entities", "relations", "metadata", "generated_entities")
 # Content is large, and queries change the others. They change `hits` too, but only with `last_hit_at`.
 _NOT_ON_CARD = ("content", "last_hit_at", "superseded_by", "until")
-_DEFAULTS = (("type", ""), ("speaker", ""), ("session", ""), ("hits", 0), ("version", 1), ("edited_version", 1))
+_DEFAULTS = (
+    ("type", ""),
+    ("speaker", ""),
+    ("session", ""),
+    ("hits", 0),
+    ("version", 1),
+    ("edited_version", 1),
+)
 _GENERATED = {f"generated_{name}": name for name in Generated.model_fields}
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from notegrove.core.models.curation import Revision
 from notegrove.core.records import StoredNote
-from notegrove.graph.database import Reader, Transaction, native
+from notegrove.graph.database import Reader, Row, Transaction, native
 from notegrove.graph.properties import from_properties, to_properties
 
 _NEVER_REVISED = ("id", "key", "session", "layer", "position", "sequence", "recorded_at")
@@ -34,12 +34,15 @@ class StoredRevision:
         return Revision(**self.note.public_fields(), **vars(self))
 
 
+def revised(note: StoredNote) -> Row:
+    """The properties that a revision keeps."""
+    return {k: v for k, v in to_properties(note).items() if k not in _NEVER_REVISED + _NOT_HISTORY}
+
+
 async def add(tx: Transaction, changes: Iterable[Change]) -> None:
     rows = []
     for change in changes:
-        held = {
-            k: v for k, v in to_properties(change.before).items() if k not in _NEVER_REVISED + _NOT_HISTORY
-        }
+        held = revised(change.before)
         if change.before.content == change.after.content:
             del held["content"]
         why = {"cause": change.cause, "actor": change.actor, "evidence": list(change.evidence)}

@@ -123,10 +123,15 @@ def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Foun
         # What `as_of` hides must not even lend context.
         if card.namespace != namespace or card.time > selection.until:
             continue
-        candidate = _candidate(card, content, guess if score is None else _similarity(score, scale), selection)
+        candidate = _candidate(
+            card, content, guess if score is None else _similarity(score, scale), selection
+        )
         rest: Row = {"content": content}
         if hits:
-            rest["hits"], rest["last_hit_at"] = candidate.hits, candidate.last_hit_at = hits[0], native(hits[1])
+            rest["hits"], rest["last_hit_at"] = candidate.hits, candidate.last_hit_at = (
+                hits[0],
+                native(hits[1]),
+            )
         if successor:
             rest["superseded_by"], rest["until"] = successor
         if claims:

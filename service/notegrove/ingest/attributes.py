@@ -48,11 +48,19 @@ async def save_generated(
 
 
 async def attribute_vector(generated: Generated, space: VectorSpace) -> Vector | None:
+    return (await attribute_vectors({"": generated}, space))[""]
+
+
+async def attribute_vectors(by_id: Mapping[str, Generated], space: VectorSpace) -> dict[str, Vector | None]:
     """Keyless attributes only repeat the note's words, so they get no vector."""
-    if generated.by in (None, KEYLESS) or not generated.context:
-        return None
-    [result] = await space.embed([" ".join([generated.context, *generated.keywords, *generated.tags])])
-    return None if isinstance(result, ModelRefused) else result
+    texts = {
+        note_id: " ".join([generated.context, *generated.keywords, *generated.tags])
+        for note_id, generated in by_id.items()
+        if generated.by not in (None, KEYLESS) and generated.context
+    }
+    results = zip(texts, await space.embed(list(texts.values())), strict=True)
+    vectors = {note_id: result for note_id, result in results if not isinstance(result, ModelRefused)}
+    return {note_id: vectors.get(note_id) for note_id in by_id}
 
 
 async def queue_follow_up(tx: Transaction, entries: Iterable[IndexedNote]) -> None:

@@ -76,9 +76,9 @@ def end_leftovers(home: Path) -> None:
         if _works_in(process, home):
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
-                if not _await_exit(process):
+                if not has_ended(process):
                     process.kill()
-                    _await_exit(process)
+                    has_ended(process)
 
 
 def _works_in(process: psutil.Process, home: Path) -> bool:
@@ -88,13 +88,14 @@ def _works_in(process: psutil.Process, home: Path) -> bool:
         return False
 
 
-def _await_exit(process: psutil.Process) -> bool:
-    deadline = time.monotonic() + GRACE_SECONDS
+def has_ended(process: psutil.Process, within_seconds: float = GRACE_SECONDS) -> bool:
+    deadline = time.monotonic() + within_seconds
     # In a container nobody may reap an orphan, so it stays a zombie; `wait` would not return.
-    while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.05)
+    with suppress(psutil.NoSuchProcess):
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
     return True
 
 

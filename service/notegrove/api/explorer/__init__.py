@@ -1,0 +1,1 @@
+"""The explorer: a page for people, which calls the HTTP API like any other client."""

@@ -1,0 +1,75 @@
+// Shows the view that the address names.
+
+import { connect } from "./api.js";
+import { button, el, fill } from "./dom.js";
+import { clearProblem, problem } from "./feedback.js";
+import { showHeader } from "./header.js";
+import { firstNamespace } from "./namespaces.js";
+import { currentRoute, href, refresh } from "./route.js";
+import { conflictsView } from "./views/conflicts.js";
+import { editView } from "./views/edit.js";
+import { entitiesView } from "./views/entities.js";
+import { graphView } from "./views/graph.js";
+import { noteView } from "./views/note.js";
+import { notesView } from "./views/notes.js";
+
+const VIEWS = new Map([
+  ["notes", { build: notesView, section: "notes" }],
+  ["note", { build: noteView, section: "notes", needs: "id" }],
+  ["edit", { build: editView, section: "notes", needs: "id" }],
+  ["entities", { build: entitiesView, section: "entities" }],
+  ["graph", { build: graphView, section: "entities", needs: "entity" }],
+  ["conflicts", { build: conflictsView, section: "conflicts" }],
+]);
+const main = document.getElementById("view");
+let showing = new AbortController();
+let shownPlace = null;
+
+async function show() {
+  showing.abort();
+  showing = new AbortController();
+  const { signal } = showing;
+  const route = currentRoute();
+  main.setAttribute("aria-busy", "true");
+  clearProblem();
+  if (!route.namespace) {
+    route.namespace = await firstNamespace();
+    if (signal.aborted) return;
+    history.replaceState(null, "", href(route));
+  }
+  const named = VIEWS.get(route.view);
+  const view = named && (!named.needs || route[named.needs]) ? named : VIEWS.get("notes");
+  const api = connect(route.namespace, signal);
+  showHeader(route.namespace, view.section, api);
+  const content = await view.build({ route, api, signal }).catch(failureView);
+  if (signal.aborted) return;
+  const focusedId = main.contains(document.activeElement) && document.activeElement.id;
+  fill(main, content).removeAttribute("aria-busy");
+  arrive(route, focusedId);
+}
+
+/** A control that changed the view keeps the focus. Otherwise the focus goes to the heading. */
+function arrive(route, focusedId) {
+  const heading = main.querySelector("h1");
+  document.title = `${heading.textContent} · ${route.namespace} · notegrove`;
+  heading.tabIndex = -1;
+  ((focusedId && document.getElementById(focusedId)) || heading).focus({ preventScroll: true });
+  if (shownPlace !== location.hash) scrollTo(0, 0);
+  shownPlace = location.hash;
+}
+
+function failureView(error) {
+  const title = { 401: "A key is needed", 403: "No access", 404: "Not found" }[error.status] ?? "That did not work";
+  return el("div.column.stack", {}, el("h1", {}, title), problem(error), el("div", {}, button("Try again", refresh)));
+}
+
+addEventListener("hashchange", show);
+addEventListener("keydown", (event) => {
+  const search = main.querySelector("input[type=search]");
+  if (event.key === "/" && search && !event.target.closest("input, textarea, select, dialog")) {
+    event.preventDefault();
+    search.focus();
+    search.select();
+  }
+});
+show();

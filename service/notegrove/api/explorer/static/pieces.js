@@ -1,0 +1,93 @@
+// Parts that several views show.
+
+import { button, el, fill } from "./dom.js";
+import { problem } from "./feedback.js";
+import { head, minute, spoken } from "./format.js";
+import { graphRoute, href, noteRoute } from "./route.js";
+
+const PREVIEW_CHARACTERS = 320;
+
+export function pageTitle(title, ...beside) {
+  return el("div.title", {}, el("h1", { dir: "auto" }, title), beside);
+}
+
+export function section(title, ...content) {
+  return el("section.stack", { "aria-label": title }, el("h2", {}, title), content);
+}
+
+export function emptyState(title, ...advice) {
+  return el("div.empty", {}, el("h2", {}, title), advice);
+}
+
+/** Links that switch one value of the route. `choices` are pairs of a value and its label. */
+export function switcher(label, route, name, choices, chosen) {
+  const links = choices.map(([value, text]) =>
+    el(
+      "a",
+      { id: `${name}-${value}`, href: href({ ...route, [name]: value }), "aria-current": value === chosen && "true" },
+      text,
+    ),
+  );
+  return el("div.switcher", { role: "group", "aria-label": label }, links);
+}
+
+export function pager(route, nextCursor, firstLabel, nextLabel) {
+  return el(
+    "div.row.end",
+    {},
+    route.cursor ? el("a.button", { href: href({ ...route, cursor: null }) }, firstLabel) : null,
+    nextCursor && el("a.button", { href: href({ ...route, cursor: nextCursor }) }, nextLabel),
+  );
+}
+
+/** Builds a few items at a time, since each may cost a request or a long comparison. */
+export function inBatches(list, items, size, build) {
+  const more = button("Show more", addBatch);
+  function addBatch() {
+    const shown = list.children.length;
+    list.append(...items.slice(shown, shown + size).map(build));
+    more.hidden = list.children.length === items.length;
+  }
+  addBatch();
+  return [list, more];
+}
+
+export function byline(note) {
+  return el(
+    "p.byline",
+    {},
+    note.speaker && el("strong", { dir: "auto" }, note.speaker),
+    el("time", { datetime: note.time, title: note.time }, minute(note.time)),
+    el("span", {}, spoken(note.type ?? note.layer)),
+    note.session && el("a", { href: href({ session: note.session }), dir: "auto" }, note.session),
+    note.pinned && el("span.flag", {}, "pinned"),
+    note.superseded_by && el("span.flag.warning", {}, "superseded"),
+  );
+}
+
+export function noteLink(id, text) {
+  return el("a.text", { href: href(noteRoute(id)), dir: "auto" }, head(text, PREVIEW_CHARACTERS));
+}
+
+/** A note known only by its id. Its text fills in when it arrives. */
+export function notePreview(api, id) {
+  const preview = el("div.preview", {}, el("span.quiet", {}, "Loading…"));
+  api.note(id).then(
+    (note) => fill(preview, noteLink(id, note.content), byline(note)),
+    (error) => fill(preview, problem(error)),
+  );
+  return preview;
+}
+
+export function entityChip({ name, type }) {
+  return el("a.chip", { href: href(graphRoute(name)), title: type }, typeDot(type), el("bdi", {}, name));
+}
+
+export function typeDot(type) {
+  return el("span.dot", { "data-type": type });
+}
+
+export function factLine({ source, type, target }, routeOf = graphRoute) {
+  const end = (name) => el("a", { href: href(routeOf(name)), dir: "auto" }, name);
+  return el("p.fact", {}, end(source), " ", el("span", {}, spoken(type)), " ", end(target));
+}

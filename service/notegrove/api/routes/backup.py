@@ -1,0 +1,39 @@
+"""Export and import."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+
+from notegrove.api.calls import Call, NamespaceParameter
+from notegrove.core.models.backup import RestoreRequest
+from notegrove.core.models.base import DEFAULT_NAMESPACE
+from notegrove.core.models.notes import WriteReply
+from notegrove.curate.exporting import export_all, export_namespace
+from notegrove.curate.restoring import restore_records
+
+router = APIRouter(prefix="/v1", tags=["backup"])
+
+
+class JsonLines(StreamingResponse):
+    media_type = "application/x-ndjson"
+
+
+@router.get("/export", response_class=JsonLines)
+async def export(
+    call: Call,
+    namespace: NamespaceParameter = DEFAULT_NAMESPACE,
+    everything: Annotated[bool, Query(alias="all")] = False,
+) -> JsonLines:
+    """Streams a namespace, or all of them, as JSON Lines. A whole export ends with a line of the kind `end`."""
+    return JsonLines(
+        await (export_all(call.engine) if everything else export_namespace(call.engine, namespace))
+    )
+
+
+@router.post("/import")
+async def restore(call: Call, request: RestoreRequest) -> WriteReply:
+    """Restores records of an export, and gives a result for each note. Sending them again changes nothing."""
+    return WriteReply(
+        results=await restore_records(call.engine, request.namespace, request.records, call.actor)
+    )

@@ -1,0 +1,47 @@
+"""MCP over streamable HTTP, inside the service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import httpx
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.routing import Route
+
+from notegrove.client import AsyncClient
+from notegrove.core import limits
+from notegrove.core.errors import InvalidRequest
+from notegrove.core.models.base import DEFAULT_NAMESPACE
+from notegrove.core.schema import Schema
+from notegrove.mcp.server import Context, make_server
+from notegrove.mcp.tools import Fields
+
+
+@asynccontextmanager
+async def serving_mcp(app: Starlette, schema: Schema) -> AsyncIterator[None]:
+    """Adds /mcp to the application. It keeps no sessions, so any process can answer any request."""
+    inward = httpx.ASGITransport(app, raise_app_exceptions=False)
+
+    def connect(context: Context) -> AsyncClient:
+        request: Request = context.request or Request({"type": "http"})
+        # A misspelt or empty setting must not send one user's memories to the default namespace.
+        namespace = request.query_params.get("namespace", DEFAULT_NAMESPACE)
+        if not namespace.strip() or set(request.query_params) - {"namespace"}:
+            raise InvalidRequest("the address in the host's settings must be /mcp or /mcp?namespace=NAME")
+        key = request.headers.get("authorization", "").partition(" ")[2]
+        return AsyncClient("http://localhost", key, namespace, transport=inward, retries=0)
+
+    async def graph_schema() -> Fields:
+        return schema.as_document()
+
+    # The service's own guard checks Host, Origin and the key.
+    manager = StreamableHTTPSessionManager(
+        make_server(connect, graph_schema),
+        json_response=True,
+        stateless=True,
+        max_request_body_size=limits.BODY_BYTES,
+    )
+    app.router.routes.append(Route("/mcp", manager.asgi_app, include_in_schema=False))
+    async with manager.run():
+        yield

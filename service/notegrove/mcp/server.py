@@ -1,0 +1,79 @@
+"""The MCP server, whatever the transport."""
+
+import json
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from importlib.metadata import version
+from typing import Any
+
+from mcp import types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from pydantic import ValidationError
+
+from notegrove.client import AsyncClient
+from notegrove.core.errors import InvalidRequest, NotegroveError
+from notegrove.core.models.base import describe_problems
+from notegrove.mcp.arguments import input_schema
+from notegrove.mcp.tools import TOOLS, Fields
+
+Context = ServerRequestContext[Any, Any]
+
+INSTRUCTIONS = (
+    "Long-term memory that lasts across conversations. Call recall before you answer anything that may depend "
+    "on the past, and remember when you learn something that will matter later."
+)
+
+
+def make_server(
+    connect: Callable[[Context], AbstractAsyncContextManager[AsyncClient]],
+    graph_schema: Callable[[], Awaitable[Fields]],
+) -> Server[Any]:
+    """`connect` gives a client for the namespace that the host's settings name. No tool can choose another."""
+
+    async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        schema = await graph_schema()
+        tools = [
+            types.Tool(
+                name=name,
+                title=tool.title,
+                description=tool.description,
+                input_schema=input_schema(tool.arguments, schema),
+                annotations=types.ToolAnnotations(
+                    read_only_hint=tool.read_only, destructive_hint=tool.destructive, open_world_hint=False
+                ),
+            )
+            for name, tool in TOOLS.items()
+        ]
+        return types.ListToolsResult(tools=tools)
+
+    async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            given = _checked(call.name, call.arguments or {})
+            async with connect(context) as client:
+                reply = await TOOLS[call.name].run(client, given)
+        except NotegroveError as error:
+            return types.CallToolResult(
+                content=[types.TextContent(text=f"{error.code}: {error}")], is_error=True
+            )
+        text = json.dumps(reply, ensure_ascii=False)
+        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=reply)
+
+    return Server(
+        "notegrove",
+        version=version("notegrove"),
+        instructions=INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _checked(name: str, sent: Fields) -> Fields:
+    if name not in TOOLS:
+        raise InvalidRequest(f"there is no tool {name!r:.60}; the tools are {', '.join(TOOLS)}")
+    # Models send null for what they mean to leave out.
+    given = {field: value for field, value in sent.items() if value is not None}
+    try:
+        return TOOLS[name].arguments.model_validate(given).model_dump(exclude_unset=True)
+    except ValidationError as error:
+        raise InvalidRequest(describe_problems(error.errors())) from None
