@@ -1,16 +1,26 @@
+import io
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Memory, Service, cypher  # noqa: E402
+from harness import QUICK_JAVA, Memory, Service, cypher  # noqa: E402
+from notegrove.cli.main import main  # noqa: E402
 from notegrove.config import Settings  # noqa: E402
 from notegrove.local.login import read_login  # noqa: E402
 from notegrove.local.server import LocalNeo4j  # noqa: E402
 from scripted import ScriptedEndpoint  # noqa: E402
+
+QUIET_CHROMIUM = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"),
+    *("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -42,7 +52,7 @@ def demo(service):
 
 @pytest.fixture(scope="session")
 def spare_neo4j(tmp_path_factory):
-    server = LocalNeo4j(tmp_path_factory.mktemp("spare"), Settings().cache_dir)
+    server = LocalNeo4j(tmp_path_factory.mktemp("spare"), Settings().cache_dir, java_options=[QUICK_JAVA])
     try:
         login = server.launch()
         server.wait_until_ready()
@@ -64,3 +74,36 @@ def empty_neo4j(spare_neo4j):
 def endpoint():
     with ScriptedEndpoint() as server:
         yield server
+
+
+@pytest.fixture
+def run(service, memory, monkeypatch, capsys):
+    """Runs a command in this process, which is far quicker than starting one."""
+    monkeypatch.setenv("NOTEGROVE_URL", service.url)
+    monkeypatch.setenv("NOTEGROVE_NAMESPACE", memory.namespace)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def run(*arguments, expect=0, stdin=b"", terminal=False):
+        stream = io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8")
+        stream.isatty = lambda: terminal
+        monkeypatch.setattr(sys, "stdin", stream)
+        monkeypatch.setattr(sys, "argv", ["notegrove", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        printed = capsys.readouterr()
+        assert ended.value.code == expect, printed.err
+        return printed
+
+    return run
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+        chromium = playwright.chromium.launch(executable_path=next(found, None), args=QUIET_CHROMIUM)
+        page = chromium.new_page(viewport={"width": 1200, "height": 800})
+        page.set_default_timeout(120_000)
+        expect.set_options(timeout=120_000)
+        yield page
+        chromium.close()

@@ -15,6 +15,8 @@ import psutil
 from notegrove.local.login import read_login
 
 START_SECONDS = 900  # the first start downloads Neo4j and the models
+# Neo4j does not live long enough in a test for its optimising compiler to pay.
+QUICK_JAVA = "-XX:TieredStopAtLevel=1"
 
 
 def free_port():
@@ -53,7 +55,9 @@ class Service:
         self._login = login
         self._flags = flags
         self.settings = (
-            {"neo4j_uri": login.uri, "neo4j_password": login.password} if login else {}
+            {"neo4j_uri": login.uri, "neo4j_password": login.password}
+            if login
+            else {"neo4j_java_options": QUICK_JAVA}
         ) | settings
         self.process = None
         key = settings.get("api_key")

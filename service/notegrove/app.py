@@ -48,6 +48,7 @@ def own_neo4j(settings: Settings) -> Iterator[tuple[Settings, LocalNeo4j | None]
             maven_mirror=settings.maven_mirror,
             heap=settings.neo4j_heap,
             page_cache=settings.neo4j_page_cache,
+            java_options=settings.neo4j_java_options.split(),
         )
         try:
             yield _with_login(settings, server.launch()), server

@@ -49,6 +49,7 @@ class Settings(BaseSettings):
     neo4j_database: str | None = None
     neo4j_heap: JavaSize = "1g"
     neo4j_page_cache: JavaSize = "1g"
+    neo4j_java_options: str = ""
     maven_mirror: Url | None = None
 
     embedding_model: str | None = None

@@ -8,6 +8,7 @@ import pytest
 
 from harness import Memory, Service, environment, fact
 from notegrove import Client, NotFound
+from notegrove.cli.backup import export_to
 from notegrove.cli.importing import import_path
 from notegrove.core.errors import InvalidRequest
 from scripted import ScriptedEndpoint
@@ -54,10 +55,7 @@ def rich(service):
     memory.post("/v1/entities/merge", entity="P. Lund", into="Pia")
     memory.post(f"/v1/conflicts/{memory.get('/v1/conflicts')['conflicts'][0]['id']}", action="accept")
     memory.post("/v1/sources", name="a-file", cursor="12")
-    ended = service.http.post(
-        "/v1/tools/session_end", params={"namespace": memory.namespace}, json={"session_id": "chat/1"}
-    )
-    assert ended.json()["success"], ended.text
+    assert memory.post("/v1/sessions/end", session="chat/1")["queued"]
     memory.settle()
     return memory
 
@@ -89,7 +87,8 @@ def graph_of(memory):
 
     rows = memory.cypher(
         "MATCH (n {namespace: $namespace}) WHERE coalesce(n.action, '') <> 'note.restored' "
-        "RETURN labels(n) AS labels, properties(n) AS own, [(n)-[r]->(m) | [type(r), properties(r), labels(m), properties(m)]] AS out"
+        "RETURN labels(n) AS labels, properties(n) AS own, "
+        "[(n)-[r]->(m) | [type(r), properties(r), labels(m), properties(m)]] AS out"
     )
     return sorted(
         (
@@ -216,8 +215,6 @@ def test_types_in_a_file_must_be_the_schemas(rich, memory, tmp_path):
 
 
 def test_a_failed_export_leaves_the_earlier_file(memory, tmp_path):
-    from notegrove.cli.backup import export_to
-
     path = tmp_path / "backup.jsonl"
     path.write_text("earlier", encoding="utf-8")
     with Client(memory.service.url, namespace=memory.namespace) as client, pytest.raises(NotFound):

@@ -1,38 +1,15 @@
-"""The commands run in this process, which is far quicker. test_commands.py starts real ones."""
+"""The commands for daily work. test_commands.py starts some as real processes."""
 
-import io
 import json
-import sys
 from functools import partial
 
 import httpx
 import pytest
 
 from notegrove import Client
-from notegrove.cli.main import main
 
 HOSTILE = "[bold]潮汐[/oops] :smile: \x1b[2J\x9b tides"
 SPELT_OUT = "[bold]潮汐[/oops] :smile: \\x1b[2J\\x9b tides"
-
-
-@pytest.fixture
-def run(service, memory, monkeypatch, capsys):
-    monkeypatch.setenv("NOTEGROVE_URL", service.url)
-    monkeypatch.setenv("NOTEGROVE_NAMESPACE", memory.namespace)
-    monkeypatch.delenv("FORCE_COLOR", raising=False)
-
-    def run(*arguments, expect=0, stdin=b"", terminal=False):
-        stream = io.TextIOWrapper(io.BytesIO(stdin))
-        stream.isatty = lambda: terminal
-        monkeypatch.setattr(sys, "stdin", stream)
-        monkeypatch.setattr(sys, "argv", ["notegrove", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        printed = capsys.readouterr()
-        assert ended.value.code == expect, printed.err
-        return printed
-
-    return run
 
 
 def test_a_note_from_add_to_forget(run, memory):

@@ -1,16 +1,9 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from harness import Memory, fact
 from notegrove.cli.browser import plan_visit, prepared_queries, runnable
 from notegrove.config import Settings
-
-QUIET = [
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"),
-    *("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-]
 
 
 def after_the_story(query):
@@ -42,22 +35,14 @@ def test_any_namespace_is_written_as_itself(service, memory, awkward):
     assert row["a"]["namespace"] == named.namespace
 
 
-def test_neo4j_browser_draws_the_demo(service):
+def test_neo4j_browser_draws_the_demo(service, page):
     visit = plan_visit(Settings(data_dir=service.data_dir), runnable("facts", "demo"))
-    with sync_playwright() as playwright:
-        executable = (
-            shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-        )
-        chromium = playwright.chromium.launch(executable_path=executable, args=QUIET)
-        page = chromium.new_page()
-        page.set_default_timeout(120_000)
-        page.goto(visit.url)
-        page.get_by_test_id("password").fill(visit.password)
-        page.get_by_test_id("connect").click()
-        expect(page.get_by_text("You are connected as user").first).to_be_visible(timeout=120_000)
-        page.get_by_test_id("editor-Run").click()
-        nodes = page.locator("svg g.node")
-        for name in ("Maya", "Tomas", "Lantern", "Tidepool"):
-            expect(nodes.filter(has_text=name).first).to_be_visible(timeout=120_000)
-        expect(page.locator("svg g.relationship").filter(has_text="OWNED_BY").first).to_be_visible()
-        chromium.close()
+    page.goto(visit.url)
+    page.get_by_test_id("password").fill(visit.password)
+    page.get_by_test_id("connect").click()
+    expect(page.get_by_text("You are connected as user").first).to_be_visible()
+    page.get_by_test_id("editor-Run").click()
+    nodes = page.locator("svg g.node")
+    for name in ("Maya", "Tomas", "Lantern", "Tidepool"):
+        expect(nodes.filter(has_text=name).first).to_be_visible()
+    expect(page.locator("svg g.relationship").filter(has_text="OWNED_BY").first).to_be_visible()

@@ -161,13 +161,15 @@ class Client(BaseClient):
         from notegrove.client.download import Download
 
         download = Download(self.url, self.namespace, everything, file)
-        with download.translating_failures():
-            with self._http.stream("GET", download.path, params=download.params) as response:
-                if not response.is_success:
-                    response.read()
-                    response.raise_for_status()
-                for chunk in response.iter_bytes():
-                    download.write(chunk)
+        with (
+            download.translating_failures(),
+            self._http.stream("GET", download.path, params=download.params) as response,
+        ):
+            if not response.is_success:
+                response.read()
+                response.raise_for_status()
+            for chunk in response.iter_bytes():
+                download.write(chunk)
         return download.records()
 
     def restore(self, records: Sequence[models.Record]) -> models.WriteReply:

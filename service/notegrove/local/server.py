@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -43,6 +44,7 @@ class LocalNeo4j:
         maven_mirror: str | None = None,
         heap: str = "1g",
         page_cache: str = "512m",
+        java_options: Sequence[str] = (),
     ) -> None:
         self._data_dir = data_dir.resolve()
         self._home = neo4j_home(self._data_dir)
@@ -51,7 +53,7 @@ class LocalNeo4j:
         self._jars = pinned_jars()
         self._jar_dir = jar_directory(cache_dir.resolve(), self._jars)
         self._maven_mirror = maven_mirror
-        self._heap = heap
+        self._java_options = [f"-Xmx{heap}", *java_options]
         self._page_cache = page_cache
         self._ports = ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
@@ -169,7 +171,7 @@ class LocalNeo4j:
             if self._log.exists():
                 shutil.copyfile(self._log, self._log.with_suffix(".previous.log"))
             self._process = java.spawn(
-                [f"-Xmx{self._heap}", *arguments], home=self._home, jar_dir=self._jar_dir, log=self._log
+                [*self._java_options, *arguments], home=self._home, jar_dir=self._jar_dir, log=self._log
             )
             return self._process
 

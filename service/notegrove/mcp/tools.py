@@ -43,7 +43,8 @@ async def recall(client: AsyncClient, given: Fields) -> Fields:
 
 async def list_notes(client: AsyncClient, given: Fields) -> Fields:
     filters = _take_filters(given)
-    page = await client.list_notes(filters=filters, **{"limit": arguments.LISTED_NOTES} | given)
+    given.setdefault("limit", arguments.LISTED_NOTES)
+    page = await client.list_notes(filters=filters, **given)
     return {"notes": [_brief(note) for note in page.notes], "next_cursor": page.next_cursor}
 
 
