@@ -16,6 +16,7 @@ RUN useradd --create-home --uid 1000 notegrove \
 COPY --from=build /opt/notegrove /opt/notegrove
 ENV PATH=/opt/notegrove/bin:$PATH \
     PYTHONUNBUFFERED=1 \
+    NOTEGROVE_LOG_FORMAT=json \
     NOTEGROVE_DATA_DIR=/data \
     NOTEGROVE_CACHE_DIR=/cache \
     HF_HOME=/cache/huggingface

@@ -20,7 +20,7 @@ services:
         condition: service_healthy
     # The image brings its own health check, on /readyz.
     restart: unless-stopped
-    stop_grace_period: 30s
+    stop_grace_period: 90s
 
   neo4j:
     image: neo4j:2026.08.1

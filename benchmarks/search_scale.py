@@ -47,7 +47,7 @@ def latencies(api: Api, questions: list[str], until: threading.Event | None = No
 
 async def fill(api: Api, turns: list[dict], start: int, end: int) -> None:
     login = read_login(api.data_dir)
-    database = Database(login.uri, login.user, login.password, "neo4j", system_clock)
+    database = Database(login.uri, login.user, login.password, "neo4j", system_clock).storing("a", None)
     text = "MATCH (n:Note {namespace: 'real'}) RETURN n.embedding_a AS vector ORDER BY n.sequence"
     real = np.array([row["vector"] for row in await database.run_text(text, {})], np.float32)
     chance = np.random.default_rng(start)
@@ -76,7 +76,7 @@ async def fill(api: Api, turns: list[dict], start: int, end: int) -> None:
             await stored.chain(tx, pairs)
 
         await database.write(NAMESPACE, write)
-    await database.close()
+    await database.aclose()
 
 
 def wait_for_quiet(api: Api) -> None:

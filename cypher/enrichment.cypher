@@ -79,11 +79,6 @@ MATCH (:Note {namespace: $namespace, id: $id})-[:HAS_PASSAGE]->(p)
 WHERE p.embedding_SLOT IS NULL AND p.start IS NOT NULL
 RETURN p.start AS start, p.end AS end ORDER BY start LIMIT $limit
 
-// name: set_part_vectors
-MATCH (:Note {namespace: $namespace, id: $id})-[:HAS_PASSAGE]->(p)
-WITH p, $vectors[toString(p.start)] AS vector WHERE vector IS NOT NULL
-CALL db.create.setNodeVectorProperty(p, 'embedding_SLOT', vector)
-
 // name: not_described_by
 MATCH (n:Note {namespace: $namespace})
 WHERE n.id > $after AND coalesce(n.generated_by, '') <> $model AND n.superseded_by IS NULL

@@ -35,7 +35,7 @@ RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null
   COLLECT {
     UNWIND $job_kinds AS kind MATCH (:Job {namespace: $namespace, id: kind + ':' + id}) RETURN kind
   } AS jobs,
-  COLLECT { MATCH (n)-[m:MENTIONS]->(e) RETURN m{.name, .type, .generated} ORDER BY e.key } AS mentions,
+  COLLECT { MATCH (n)-[m:MENTIONS]->(e) RETURN m{.name, .type, .generated} AS mention ORDER BY e.key } AS mentions,
   COLLECT {
     MATCH (n)-[:STATES]->(c), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
     RETURN c{.*, namespace: null, source: s.name, target: o.name} ORDER BY c.sequence, c.id
@@ -55,7 +55,7 @@ MATCH (e:Entity {namespace: $namespace}) WHERE e.key > $after
 WITH e ORDER BY e.namespace, e.key LIMIT $limit
 RETURN e.key AS cursor, COLLECT {
   MATCH (e)-[r:!SAME_AS]->(other:Entity)
-  RETURN r{.valid_from, .valid_to, .note_ids, source: e.name, type: toLower(type(r)), target: other.name}
+  RETURN r{.valid_from, .valid_to, .note_ids, source: e.name, type: toLower(type(r)), target: other.name} AS fact
   ORDER BY type(r), other.key, r.valid_from
 } AS records
 

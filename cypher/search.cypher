@@ -95,5 +95,4 @@ RETURN notes, edges, scored[-1][1] AS least_score,
     .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
   }] AS passages,
   [unit IN by_meaning WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_meaning,
-  [unit IN by_words WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_words,
-  COLLECT { MATCH (s:Store {name: 'notegrove'}) RETURN s.slot }[0] AS slot
+  [unit IN by_words WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_words

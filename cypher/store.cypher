@@ -1,5 +1,4 @@
-// The store's own record, its vector indexes, and the namespaces.
-// SLOT stands for a or b, the vector slot. It is the only thing ever substituted into a query.
+// The store's own record, and the namespaces.
 
 // name: read
 MATCH (s:Store {name: 'notegrove'}) RETURN properties(s) AS store
@@ -7,28 +6,16 @@ MATCH (s:Store {name: 'notegrove'}) RETURN properties(s) AS store
 // name: update
 MERGE (s:Store {name: 'notegrove'}) SET s += $fields
 
-// Of two services that start together on an empty store, the first chooses the embedder.
-// name: adopt_embedder
+// Sets properties only if they still are as the caller saw them.
+// name: swap
 MATCH (s:Store {name: 'notegrove'})
 SET s._lock = true REMOVE s._lock
-WITH s WHERE s.slot IS NULL
-SET s += $fields
-
-// name: create_note_vectors
-CREATE VECTOR INDEX note_vector_SLOT IF NOT EXISTS FOR (n:Note|Passage) ON n.embedding_SLOT
-WITH [n.namespace, n.time, n.until, n.layer, n.type, n.speaker, n.session]
-OPTIONS {indexConfig: {
-  `vector.dimensions`: $dimensions, `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'none'
-}}
-
-// name: create_entity_vectors
-CREATE VECTOR INDEX entity_vector_SLOT IF NOT EXISTS FOR (e:Entity) ON e.embedding_SLOT WITH [e.namespace]
-OPTIONS {indexConfig: {
-  `vector.dimensions`: $dimensions, `vector.similarity_function`: 'cosine', `vector.quantization.type`: 'none'
-}}
+WITH s WHERE all(key IN keys($before) WHERE coalesce(s[key] = $before[key], s[key] IS NULL AND $before[key] IS NULL))
+SET s += $after
+RETURN true AS swapped
 
 // name: await_indexes
-CALL db.awaitIndexes(3600)
+CALL db.awaitIndexes(86400)
 
 // name: ping
 RETURN 1 AS alive
@@ -39,7 +26,8 @@ MERGE (n:Namespace {name: $namespace}) ON CREATE SET n.sequence = 0, n.created_a
 SET n.written_at = $now
 WITH n
 OPTIONAL MATCH (s:Store {name: 'notegrove'})
-RETURN n.sequence AS sequence, s.slot AS slot
+RETURN n.sequence AS sequence, s.format AS format,
+  [s.embedding_id, s.next_embedding_id, s.previous_embedding_id] AS embedders
 
 // name: advance_sequence
 MATCH (n:Namespace {name: $namespace}) SET n.sequence = $sequence
@@ -66,16 +54,16 @@ MATCH (n:Namespace)
 WHERE n.name > $after AND (n.name IN $names OR any(prefix IN $prefixes WHERE n.name STARTS WITH prefix))
 WITH n ORDER BY n.name LIMIT $limit
 RETURN n.name AS name, n.created_at AS created_at,
-  COUNT { MATCH (note:Note {namespace: n.name}) WHERE note.id IS NOT NULL } AS notes
+  CASE WHEN $counted THEN COUNT { MATCH (note:Note {namespace: n.name}) WHERE note.id IS NOT NULL } ELSE 0 END AS notes
 
 // name: indexes
 SHOW INDEXES YIELD name, state
 
-// name: drop_note_vectors
-DROP INDEX note_vector_SLOT IF EXISTS
-
-// name: drop_entity_vectors
-DROP INDEX entity_vector_SLOT IF EXISTS
-
-// name: note_count
-MATCH (n:Note) RETURN count(n) AS notes
+// Each of these counts is kept by Neo4j, so nothing is scanned.
+// name: totals
+CALL () { MATCH (n) RETURN count(n) AS nodes }
+CALL () { MATCH ()-[r]->() RETURN count(r) AS relationships }
+CALL () { MATCH (n:Namespace) RETURN count(n) AS namespaces }
+CALL () { MATCH (n:Note) RETURN count(n) AS notes }
+CALL () { MATCH (j:Job) RETURN count(j) AS jobs }
+RETURN nodes, relationships, namespaces, notes, jobs

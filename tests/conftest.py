@@ -2,6 +2,7 @@ import io
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("harness")
 
-from harness import QUICK_JAVA, Memory, Service, cypher  # noqa: E402
+from harness import QUICK_JAVA, Memory, Service, emptied, scripted_models  # noqa: E402
 from notegrove.cli.main import main  # noqa: E402
 from notegrove.config import Settings  # noqa: E402
 from notegrove.local.login import read_login  # noqa: E402
@@ -64,10 +65,32 @@ def spare_neo4j(tmp_path_factory):
 @pytest.fixture
 def empty_neo4j(spare_neo4j):
     """A Neo4j with no store in it, for tests that need another embedder or the job queue to themselves."""
-    cypher(spare_neo4j, "MATCH (n) DETACH DELETE n")
-    for index in cypher(spare_neo4j, "SHOW VECTOR INDEXES YIELD name"):
-        cypher(spare_neo4j, "DROP INDEX $name", name=index["name"])
-    return spare_neo4j
+    return emptied(spare_neo4j)
+
+
+@pytest.fixture(scope="module")
+def embedder():
+    with ScriptedEndpoint() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def team(spare_neo4j, embedder, tmp_path_factory):
+    """Two services with a key that start together on one empty store. The second goes through routing."""
+    folder, login = tmp_path_factory.mktemp("team"), emptied(spare_neo4j)
+    shared = {**scripted_models(embedder), "api_key": "sesame", "rules_dir": folder / "rules"}
+    routed = replace(login, uri=login.uri.replace("bolt:", "neo4j:"))
+    first = Service(folder / "first", login, **shared)
+    second = Service(
+        folder / "second", routed, **shared, log_format="json", max_requests=4, allowed_hosts="a.example"
+    )
+    try:
+        for service in (first.launch(), second.launch()):
+            service.wait_until_ready()
+        yield first, second
+    finally:
+        first.stop()
+        second.stop()
 
 
 @pytest.fixture

@@ -126,6 +126,23 @@ class Service:
         self.stop()
         self.http.close()
 
+    def key(self, **fields):
+        """The header for a new API key."""
+        response = self.http.post("/v1/keys", json={"name": "test", **fields})
+        assert response.status_code == 200, response.text
+        return {"Authorization": f"Bearer {response.json()['secret']}"}
+
+    def command(self, *arguments, expect=0):
+        """Runs a command with this service's settings, and returns all that it printed."""
+        done = subprocess.run(
+            [sys.executable, "-m", "notegrove", *map(str, arguments)],
+            env=environment(url=self.url, data_dir=self.data_dir, **self.settings),
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == expect, done.stderr
+        return done.stdout + done.stderr
+
     def cypher(self, text, /, **parameters):
         return cypher(self.login, text, **parameters)
 
@@ -134,6 +151,18 @@ def cypher(login, text, /, **parameters):
     auth = (login.user, login.password)
     with neo4j.GraphDatabase.driver(login.uri, auth=auth, notifications_min_severity="OFF") as driver:
         return [record.data() for record in driver.execute_query(text, parameters).records]
+
+
+def emptied(login):
+    cypher(login, "MATCH (n) DETACH DELETE n")
+    for index in cypher(login, "SHOW VECTOR INDEXES YIELD name"):
+        cypher(login, "DROP INDEX $name", name=index["name"])
+    return login
+
+
+def scripted_models(endpoint, model="small"):
+    """Settings for a service that starts quickly, because it loads no model."""
+    return {"embedding_base_url": endpoint.url, "embedding_model": model, "reranker_model": "none"}
 
 
 class Memory:
@@ -195,6 +224,11 @@ class Memory:
 
     def status(self):
         return self.get("/v1/status")
+
+    def exported(self):
+        response = self.service.http.get("/v1/export", params={"namespace": self.namespace})
+        assert response.status_code == 200, response.text
+        return response.text
 
     def settle(self, seconds=120):
         wait_for(lambda: not any(self.status()["jobs"].values()), seconds, "the jobs")

@@ -2,6 +2,8 @@
 
 CREATE CONSTRAINT store_name IF NOT EXISTS FOR (s:Store) REQUIRE s.name IS UNIQUE;
 CREATE CONSTRAINT namespace_name IF NOT EXISTS FOR (n:Namespace) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT api_key_id IF NOT EXISTS FOR (k:ApiKey) REQUIRE k.id IS UNIQUE;
+CREATE CONSTRAINT api_key_hash IF NOT EXISTS FOR (k:ApiKey) REQUIRE k.hash IS UNIQUE;
 CREATE CONSTRAINT session_name IF NOT EXISTS FOR (s:Session) REQUIRE (s.namespace, s.name) IS UNIQUE;
 CREATE INDEX session_activity IF NOT EXISTS FOR (s:Session) ON (s.active_at);
 CREATE CONSTRAINT source_name IF NOT EXISTS FOR (s:Source) REQUIRE (s.namespace, s.name) IS UNIQUE;

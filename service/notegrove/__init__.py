@@ -12,7 +12,10 @@ from notegrove.core.errors import (
     NotConfigured,
     NotegroveError,
     NotFound,
+    StorageFull,
     TooLarge,
+    TooManyRequests,
+    TooSlow,
     Unauthorized,
     Unavailable,
 )
@@ -28,7 +31,10 @@ __all__ = [
     "NotConfigured",
     "NotFound",
     "NotegroveError",
+    "StorageFull",
     "TooLarge",
+    "TooManyRequests",
+    "TooSlow",
     "Unauthorized",
     "Unavailable",
 ]

@@ -2,17 +2,23 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 import platformdirs
 import yaml
-from pydantic import AfterValidator, Field, ValidationError, model_validator
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
+from pydantic_settings import (
+    BaseSettings,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
 
 from notegrove.core.decay import Decay
 from notegrove.core.errors import InvalidRequest, StartupError
 from notegrove.core.habits import ReadFusion
-from notegrove.core.models.base import describe_problems
+from notegrove.core.models.base import AnyCase, describe_problems
 from notegrove.formats import cortex_config
 from notegrove.formats.decoding import read_text
 
@@ -21,6 +27,10 @@ def _web_address(url: str) -> str:
     if not url.startswith(("http://", "https://")):
         raise ValueError("must start with http:// or https://")
     return url
+
+
+def _comma_separated(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -39,6 +49,13 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(8765, ge=0, le=65535)
     api_key: Secret = None
+    allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_comma_separated)] = Field(
+        default_factory=list
+    )
+    max_requests: int = Field(64, ge=4, le=400)
+    log_format: Literal["text", "json"] = "text"
+    log_level: Annotated[Literal["info", "warning", "error"], AnyCase] = "info"
+    min_free_megabytes: int = Field(256, ge=0)
     data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("notegrove", False))
     cache_dir: UserPath = Field(default_factory=lambda: platformdirs.user_cache_path("notegrove", False))
     schema_file: UserPath | None = None
@@ -55,6 +72,7 @@ class Settings(BaseSettings):
     embedding_model: str | None = None
     embedding_base_url: Url | None = None
     embedding_api_key: Secret = None
+    next_embedding_api_key: Secret = None
     embedding_dimensions: int | None = Field(None, ge=1, le=4096)
     embedding_timeout_seconds: float = Field(20, gt=0)
     embedding_attempts: int = Field(4, ge=1)

@@ -1,12 +1,14 @@
-"""What the flows work with. `app` builds one engine for each process."""
+"""What the flows work with. `wiring` builds one engine for each process."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
+from typing import Self
 
 from notegrove.core.decay import Decay
-from notegrove.core.errors import ModelRefused, ModelUnavailable, NotConfigured, NotFound
+from notegrove.core.errors import ModelRefused, ModelUnavailable, NotConfigured, NotFound, StorageFull
 from notegrove.core.habits import Habits
 from notegrove.core.models.notes import Usage
 from notegrove.core.schema import Schema
@@ -14,7 +16,7 @@ from notegrove.core.text import name_key
 from notegrove.core.times import Clock
 from notegrove.graph import enrichment
 from notegrove.graph.database import Database
-from notegrove.graph.store import EmbedderRecord
+from notegrove.graph.embedders import EmbedderRecord
 from notegrove.providers.chat import Chat, Form, Prompt
 from notegrove.providers.embedder import Embedder, Vector, required
 from notegrove.providers.reranker import Reranker
@@ -72,6 +74,16 @@ class Engine:
     unsaved_hits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By namespace and note. They are flushed now and then, so that a search is never a write."""
 
+    def __post_init__(self) -> None:
+        self.move_to(self.space)
+
+    def move_to(self, space: VectorSpace) -> None:
+        self.space, self.database = space, self.database.storing(space.record.slot, space.record.id)
+
+    def snapshot(self) -> Self:
+        """For one request or job, which must use one embedder throughout, even if the store moves to another."""
+        return copy(self)
+
     def required_chat(self) -> Chat:
         if self.chat is None:
             raise NotConfigured(NO_LLM)
@@ -90,7 +102,7 @@ class Engine:
             return await self.required_chat().ask(prompt, usage)
         finally:
             if usage.calls:
-                with suppress(NotFound):
+                with suppress(NotFound, StorageFull):
                     await self.database.write(
                         namespace, lambda tx: enrichment.count_tokens(tx, usage), create=False
                     )

@@ -8,12 +8,12 @@ import socket
 import sys
 from collections.abc import Coroutine
 from contextlib import closing, nullcontext, suppress
+from types import FrameType
 
 import uvicorn
 from uvicorn.loops.auto import auto_loop_factory
 
 from notegrove.api.http import create_app
-from notegrove.app import make_timers, make_worker, open_engine, own_neo4j, running_neo4j
 from notegrove.bundled import bundled
 from notegrove.config import Settings
 from notegrove.core.addresses import is_loopback
@@ -28,9 +28,12 @@ from notegrove.ingest.write import write_notes
 from notegrove.local.pid_file import announcing
 from notegrove.local.server import LocalNeo4j
 from notegrove.mcp.http import serving_mcp
+from notegrove.process import prepare_process
 from notegrove.recall.hits import flush_hits
 from notegrove.recall.search import search
 from notegrove.timers import running_timers
+from notegrove.wiring.engine import make_timers, make_worker, open_engine
+from notegrove.wiring.neo4j import own_neo4j, running_neo4j
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +42,11 @@ SHUTDOWN_SECONDS = 60
 
 
 def serve(settings: Settings, demo: bool = False) -> None:
-    _prepare_process()
-    if not settings.api_key and not is_loopback(settings.host):
+    prepare_process(settings.log_format, settings.log_level)
+    if not settings.api_key and (settings.allowed_hosts or not is_loopback(settings.host)):
         raise StartupError(
-            f"Listening on {settings.host} opens the memory to other machines. Set NOTEGROVE_API_KEY."
+            f"Listening as {(settings.allowed_hosts or [settings.host])[0]} opens the memory to other machines. "
+            "Set NOTEGROVE_API_KEY."
         )
     load_schema(settings.schema_file)  # a broken one should not cost a start of Neo4j
     with (
@@ -62,21 +66,16 @@ def work(settings: Settings) -> None:
             log.info("The worker is ready, on %s", settings.neo4j_uri)
             await asyncio.Event().wait()
 
-    _prepare_process()
+    prepare_process(settings.log_format, settings.log_level)
     with suppress(KeyboardInterrupt):
         _run_loop(run(running_neo4j(settings)))
 
 
-def _prepare_process() -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("notegrove").setLevel(logging.INFO)
-    # Left alone, these signals would end the process with Neo4j still running.
-    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
-            signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    # A thread that analyses an import would otherwise keep a search waiting 5 ms at each of its steps.
-    sys.setswitchinterval(0.0005)
+class _Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Uvicorn's own raises the signal again at its end, which would cut our shutdown short."""
+        self.force_exit = self.should_exit and sig == signal.SIGINT
+        self.should_exit = True
 
 
 def _run_loop(main: Coroutine[None, None, None]) -> None:
@@ -114,10 +113,11 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         # Neo4j takes seconds to plan the search query, and no user should wait for that.
         await search(engine, SearchRequest(query="warm up", track_hits=False))
         config = uvicorn.Config(
-            app := create_app(engine, settings.api_key),
+            app := create_app(engine, settings),
             log_config=None,
             access_log=False,
             lifespan="off",
+            ws="none",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             timeout_keep_alive=75,
         )
@@ -130,11 +130,11 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
             log.info('Try: notegrove search "what blocks the launch?" --namespace %s', DEMO_NAMESPACE)
         async with (
             serving_mcp(app, engine.schema),
-            running_timers(make_timers(engine)),
+            running_timers(make_timers(engine, neo4j)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
         ):
             try:
-                await uvicorn.Server(config).serve([listener])
+                await _Server(config).serve([listener])
             finally:
                 await flush_hits(engine)
 

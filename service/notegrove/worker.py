@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
+from notegrove import metrics
 from notegrove.core.errors import ModelUnavailable, NotFound, Unavailable
 from notegrove.engine import Engine
 from notegrove.graph import jobs
@@ -26,6 +27,8 @@ MOST_ATTEMPTS = 5
 # Crashes use up attempts too, but they are rarely the job's fault.
 MOST_CLAIMS = 20
 LONGEST_DELAY_SECONDS = 60
+# At a stop, jobs in hand get this long to finish. The others are handed back.
+FINISH_SECONDS = 10
 
 
 class Worker:
@@ -36,6 +39,7 @@ class Worker:
         self._handlers = handlers
         self._lease = timedelta(seconds=lease_seconds)
         self._lanes = [Lane.QUICK] + [Lane.MODEL] * model_calls
+        self._stopping = False
         self._last_served = dict.fromkeys(Lane, "")
 
     @asynccontextmanager
@@ -44,17 +48,20 @@ class Worker:
         try:
             yield
         finally:
+            self._stopping = True
+            self._engine.doorbell.ring()
+            await asyncio.wait(tasks, timeout=FINISH_SECONDS)
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _serve(self, lane: Lane) -> None:
         with self._engine.doorbell.listening() as rung:
-            while True:
+            while not self._stopping:
                 rung.clear()
                 try:
                     async with self._engine.traffic.giving_way():
-                        if await self.work_once(lane):
+                        if await self._work_once(lane):
                             continue
                 except Unavailable:
                     pass  # leases run out, and the jobs are taken up again when Neo4j is back
@@ -65,7 +72,7 @@ class Worker:
                         await rung.wait()
                     await asyncio.sleep(GATHER_SECONDS)
 
-    async def work_once(self, lane: Lane) -> bool:
+    async def _work_once(self, lane: Lane) -> bool:
         """Does one batch of the next namespace in turn. False if nothing is due."""
         engine = self._engine
         namespace = await jobs.next_namespace(engine.database, lane, self._last_served[lane], engine.clock())
@@ -92,8 +99,10 @@ class Worker:
             await self._write(namespace, lambda tx: jobs.fail(tx, held, None, "its workers kept dying"))
             return
         try:
-            await self._handlers[first.kind](self._engine, namespace, held)
+            await self._handlers[first.kind](self._engine.snapshot(), namespace, held)
+            metrics.JOBS.labels(first.kind, "done").inc(len(held))
         except ModelUnavailable as outage:
+            metrics.JOBS.labels(first.kind, "put_off").inc(len(held))
             delay, reason = (
                 max(_backoff(first.postponed), timedelta(seconds=outage.retry_after_seconds or 0)),
                 str(outage),
@@ -104,7 +113,9 @@ class Worker:
         except (Unavailable, NotFound):
             raise
         except Exception as error:
-            log.exception("The job %s failed", first.id)
+            metrics.JOBS.labels(first.kind, "failed").inc(len(held))
+            # A job's id holds its note's, which a user may have chosen.
+            log.exception("A job of the kind %s failed", first.kind)
             # An exception's message may quote a note, so only its kind is kept.
             reason = f"{type(error).__name__}; the service's log has the details"
             retry_in = _backoff(first.attempts - 1) if first.attempts < MOST_ATTEMPTS else None

@@ -10,7 +10,7 @@ from notegrove.graph.queries import migrations, named_queries, query_text
 
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(notegrove.__file__).parent.rglob("*.py"))
 # These read every node of a kind on purpose.
-MAY_SCAN = set()
+MAY_SCAN = {"copying.nodes", "copying.relationships"}
 
 
 def operators(plan):

@@ -1,12 +1,10 @@
 """Export and import, on a namespace that holds some of everything."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
-from harness import Memory, Service, environment, fact
+from harness import Memory, Service, fact, scripted_models
 from notegrove import Client, NotFound
 from notegrove.cli.backup import export_to
 from notegrove.cli.importing import import_path
@@ -60,14 +58,8 @@ def rich(service):
     return memory
 
 
-def exported(memory):
-    response = memory.service.http.get("/v1/export", params={"namespace": memory.namespace})
-    assert response.status_code == 200, response.text
-    return response.text
-
-
 def content(memory):
-    return exported(memory).replace(memory.namespace, "")
+    return memory.exported().replace(memory.namespace, "")
 
 
 def restore(memory, text, folder):
@@ -100,7 +92,7 @@ def graph_of(memory):
 
 
 def test_the_export_holds_some_of_everything(rich):
-    lines = [json.loads(line) for line in exported(rich).splitlines()]
+    lines = [json.loads(line) for line in rich.exported().splitlines()]
     kinds = {"namespace", "entity", "note", "revision", "fact", "session", "source", "audit"}
     assert {line["kind"] for line in lines[1:-1]} == kinds
     assert (lines[0]["version"], lines[-1]) == (1, {"kind": "end", "records": len(lines) - 2})
@@ -112,7 +104,7 @@ def test_the_export_holds_some_of_everything(rich):
 
 
 def test_a_copy_under_another_name_is_the_same_graph(rich, memory, tmp_path):
-    assert restore(memory, exported(rich), tmp_path)
+    assert restore(memory, rich.exported(), tmp_path)
     memory.settle()
     assert content(memory) == content(rich)
     assert graph_of(memory) == graph_of(rich)
@@ -129,37 +121,26 @@ def test_a_copy_under_another_name_is_the_same_graph(rich, memory, tmp_path):
 def test_an_empty_store_with_another_embedder_gets_it_all_and_asks_no_llm(
     rich, empty_neo4j, endpoint, tmp_path
 ):
-    def command(service, *arguments):
-        done = subprocess.run(
-            [sys.executable, "-m", "notegrove", *map(str, arguments)],
-            env=environment(url=service.url),
-            capture_output=True,
-            encoding="utf-8",
-        )
-        assert done.returncode == 0, done.stderr
-
     first, second, whole = (tmp_path / f"{name}.jsonl" for name in ("first", "second", "whole"))
-    command(rich.service, "export", first, "--namespace", rich.namespace)
+    rich.service.command("export", first, "--namespace", rich.namespace)
     with ScriptedEndpoint() as llm:
-        models = {"embedding_base_url": endpoint.url, "embedding_model": "small", "llm_base_url": llm.url}
-        with Service(
-            tmp_path / "data", empty_neo4j, **models, llm_model="any", reranker_model="none"
-        ) as other:
-            command(other, "import", first)
+        models = scripted_models(endpoint) | {"llm_base_url": llm.url, "llm_model": "any"}
+        with Service(tmp_path / "data", empty_neo4j, **models) as other:
+            other.command("import", first)
             copy = Memory(other, rich.namespace)
             copy.settle()
-            command(other, "export", second, "--namespace", rich.namespace)
+            other.command("export", second, "--namespace", rich.namespace)
             assert second.read_bytes() == first.read_bytes()
             assert "valve" in copy.search("valve stuck")[0]["content"]
 
             assert restore(Memory(other, "second"), first.read_text(encoding="utf-8"), tmp_path)
             Memory(other, "second").settle()
-            command(other, "export", whole, "--all")
+            other.command("export", whole, "--all")
             for name in (rich.namespace, "second"):
                 other.http.delete(f"/v1/namespaces/{name}")
             assert restore(Memory(other, "second"), whole.read_text(encoding="utf-8"), tmp_path)
             assert copy.status()["notes"] == 0
-            command(other, "import", whole)
+            other.command("import", whole)
             assert content(copy) == content(rich)
         assert llm.requests == []
 
@@ -169,7 +150,7 @@ def test_an_empty_store_with_another_embedder_gets_it_all_and_asks_no_llm(
 def test_a_file_cut_short_is_reported_and_the_whole_one_completes_it(
     rich, memory, tmp_path, kind, into_the_line
 ):
-    text = exported(rich)
+    text = rich.exported()
     with pytest.raises(InvalidRequest, match="cut short"):
         restore(memory, text[: text.rindex(f'{{"kind": "{kind}"') + into_the_line], tmp_path)
     assert memory.status()["notes"] >= rich.status()["notes"] - 1
@@ -178,7 +159,7 @@ def test_a_file_cut_short_is_reported_and_the_whole_one_completes_it(
 
 
 def test_a_backup_brings_back_what_was_erased_and_keeps_what_changed(rich, memory, tmp_path, capsys):
-    text = exported(rich)
+    text = rich.exported()
     restore(memory, text, tmp_path)
     by_content = {note["content"]: note["id"] for note in memory.get("/v1/notes")["notes"]}
     for erased in ("No, the boiler is still broken.", "P. Lund lives_in Graz"):
@@ -202,7 +183,7 @@ def chain(memory):
 
 def test_importing_into_a_namespace_in_use_adds_to_it(rich, memory, tmp_path):
     memory.add({"content": "Hello.", "session": "chat/1"}, fact("pia", "works_at", "Norvo"))
-    assert restore(memory, exported(rich), tmp_path)
+    assert restore(memory, rich.exported(), tmp_path)
     assert memory.status()["notes"] == rich.status()["notes"] + 2
     assert memory.facts("Pi") == {("pia", "lives_in", "Graz"), ("pia", "works_at", "Norvo")}
     assert chain(memory) == [[1, 2], [2, 3], [3, 4]]
@@ -210,7 +191,7 @@ def test_importing_into_a_namespace_in_use_adds_to_it(rich, memory, tmp_path):
 
 def test_types_in_a_file_must_be_the_schemas(rich, memory, tmp_path):
     with pytest.raises(InvalidRequest, match=r"'Job'.*entityTypes"):
-        restore(memory, exported(rich).replace('"Person"', '"Job"'), tmp_path)
+        restore(memory, rich.exported().replace('"Person"', '"Job"'), tmp_path)
     assert memory.status()["entities"] == 0
 
 

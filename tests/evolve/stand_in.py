@@ -6,7 +6,7 @@ import threading
 from dataclasses import dataclass
 
 import harness
-from harness import cypher, wait_for
+from harness import wait_for
 from scripted import Reply, says
 
 BOILER = {"content": "The boiler in the cellar is leaking water.", "time": "2025-03-01T09:00:00Z"}
@@ -130,13 +130,6 @@ class Memory(harness.Memory):
             "WITH n MATCH (j:Job {namespace: $namespace}) RETURN j.id"
         )
         wait_for(lambda: not (self.get("/v1/jobs")["jobs"] or self.cypher(locked)), seconds, "the jobs")
-
-
-def emptied(login):
-    cypher(login, "MATCH (n) DETACH DELETE n")
-    for index in cypher(login, "SHOW VECTOR INDEXES YIELD name"):
-        cypher(login, "DROP INDEX $name", name=index["name"])
-    return login
 
 
 def settled(memory, *notes):

@@ -12,14 +12,13 @@ from stand_in import (
     Memory,
     Model,
     description,
-    emptied,
     history,
     linked_ids,
     links,
     settled,
 )
 
-from harness import Service, environment, fact, stored_text, wait_for
+from harness import Service, emptied, environment, fact, stored_text, wait_for
 from notegrove.worker import MOST_ATTEMPTS, MOST_CLAIMS
 from scripted import ScriptedEndpoint, error
 
@@ -316,6 +315,14 @@ def test_an_answer_cites_only_what_was_shown_or_abstains(memory, model):
     memory.post("/v1/answer", expect=502, query="Who repaired the boiler?")
     model.answer = lambda call: error(503)
     memory.post("/v1/answer", expect=503, query="Who repaired the boiler?")
+
+
+def test_an_answer_that_copies_a_relative_date_gets_the_real_one(memory, model):
+    settled(memory, {"content": "The boiler was repaired last Tuesday.", "time": "2025-03-06"})
+    model.answer = lambda call: {"short_answer": "Last Tuesday, at noon", "memories": [1]}
+    assert (
+        memory.post("/v1/answer", query="When was the boiler repaired?")["answer"] == "4 March 2025, at noon"
+    )
 
 
 # The five defects of the original A-Mem.

@@ -2,9 +2,9 @@ import subprocess
 import sys
 
 import pytest
-from stand_in import BOILER, INVOICE, REPAIR, VIOLIN, Memory, Model, emptied, history, settled
+from stand_in import BOILER, INVOICE, REPAIR, VIOLIN, Memory, Model, history, settled
 
-from harness import Service, environment, wait_for
+from harness import Service, emptied, environment, wait_for
 from scripted import ScriptedEndpoint
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from harness import Memory, environment, free_port, wait_for
+from harness import Memory, environment, free_port, scripted_models, wait_for
 from notegrove.local.pid_file import running_service
 
 COMMAND = [sys.executable, "-m", "notegrove"]
@@ -107,9 +107,7 @@ def test_two_hosts_start_one_service_which_outlives_them(empty_neo4j, endpoint, 
         "api_key": "sesame",
         "neo4j_uri": empty_neo4j.uri,
         "neo4j_password": empty_neo4j.password,
-        "embedding_base_url": endpoint.url,
-        "embedding_model": "small",
-        "reranker_model": "none",
+        **scripted_models(endpoint),
     }
     # Until the embedder answers, the service cannot be ready.
     answer, listed = endpoint.script, []

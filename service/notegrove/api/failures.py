@@ -1,6 +1,5 @@
 """Every failure leaves as `{"error": {"code", "message"}}`."""
 
-import logging
 import math
 from http import HTTPStatus
 
@@ -12,8 +11,6 @@ from starlette.exceptions import HTTPException
 from notegrove.core.errors import InvalidRequest, NotegroveError
 from notegrove.core.models.base import Reply, describe_problems
 from notegrove.core.models.notes import Problem
-
-log = logging.getLogger(__name__)
 
 
 class Failure(Reply):
@@ -56,8 +53,6 @@ def install_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> JSONResponse:
-        if isinstance(error.__cause__, NotegroveError):
-            return failure_of(error.__cause__)
         if error.status_code == 400:
             cause = (
                 "it is nested too deeply"
@@ -69,7 +64,3 @@ def install_handlers(app: FastAPI) -> None:
         return failure(
             error.status_code, HTTPStatus(error.status_code).name.lower(), message, dict(error.headers or {})
         )
-
-    @app.exception_handler(Exception)
-    async def unexpected(request: Request, error: Exception) -> JSONResponse:
-        return failure(500, "internal", "an unexpected error occurred; the service's log has the details")

@@ -1,69 +1,54 @@
-"""What every request must pass before a route sees it."""
+"""Who may come in: the checks of Host, Origin and the key."""
 
-import hmac
+from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from notegrove.api.failures import failure_of
-from notegrove.core import limits
+from notegrove.api.keyring import Keyring
 from notegrove.core.addresses import is_loopback
-from notegrove.core.errors import Forbidden, NotegroveError, TooLarge, Unauthorized
+from notegrove.core.errors import Forbidden, NotegroveError
 
-_TOO_LARGE = f"the body is over {limits.BODY_BYTES // 2**20} MB; send fewer notes at a time"
+# These hold no data. All else needs a key, if the service has any.
+_OPEN_PATHS = ("/", "/explorer", "/healthz", "/readyz", "/openapi.json")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, api_key: str | None) -> None:
+    def __init__(
+        self, app: ASGIApp, keyring: Keyring, on_loopback: bool, allowed_hosts: Collection[str]
+    ) -> None:
         self._app = app
-        self._api_key = api_key
+        self._keyring = keyring
+        self._on_loopback = on_loopback
+        self._allowed_hosts = {host.lower() for host in allowed_hosts}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            try:
-                self._check(scope["path"], Headers(scope=scope))
-            except NotegroveError as refusal:
-                await failure_of(refusal)(scope, receive, send)
-                return
-        await self._app(scope, _bounded(receive), send)
+        headers, path = Headers(scope=scope), scope["path"]
+        try:
+            self._refuse_other_sites(headers)
+            if path not in _OPEN_PATHS and not path.startswith("/explorer/"):
+                grant = await self._keyring.grant_of(headers.get("authorization", ""))
+                scope.setdefault("state", {})["grant"] = grant
+        except NotegroveError as refusal:
+            await failure_of(refusal)(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
 
-    def _check(self, path: str, headers: Headers) -> None:
-        if not self._api_key:
-            # With no key, being on this machine is the only proof. A web page must not borrow it.
-            host = f"//{headers.get('host', 'localhost')}"
-            if not _is_local(host) or urlsplit(host).netloc != headers.get("origin", host).partition("//")[2]:
-                raise Forbidden(
-                    "without NOTEGROVE_API_KEY, only programs on this machine may call, and no other site"
-                )
-        elif path.startswith(("/v1", "/mcp")):
-            scheme, _, key = headers.get("authorization", "").partition(" ")
-            if scheme.lower() != "bearer" or not hmac.compare_digest(
-                key.strip().encode("latin-1"), self._api_key.encode()
-            ):
-                raise Unauthorized("send the service's key as `Authorization: Bearer KEY`")
-        length = headers.get("content-length", "")
-        if length.isdecimal() and int(length) > limits.BODY_BYTES:
-            raise TooLarge(_TOO_LARGE)
+    def _refuse_other_sites(self, headers: Headers) -> None:
+        """A web page can aim a browser at loopback, under our address or under a name of its own."""
+        host = headers.get("host", "localhost")
+        name = _host_name(host)
+        if self._on_loopback and not (is_loopback(name) or name in self._allowed_hosts):
+            raise Forbidden("this service answers to localhost, and to the names in NOTEGROVE_ALLOWED_HOSTS")
+        origin = headers.get("origin", f"//{host}").partition("//")[2]
+        if origin != host and _host_name(origin) not in self._allowed_hosts:
+            raise Forbidden("a page of another site may not call this service")
 
 
-def _is_local(address: str) -> bool:
+def _host_name(address: str) -> str | None:
     try:
-        return is_loopback(urlsplit(address).hostname)
+        return urlsplit(f"//{address}").hostname
     except ValueError:
-        return False
-
-
-def _bounded(receive: Receive) -> Receive:
-    """For a body that comes in chunks, with no stated length."""
-    received = 0
-
-    async def bounded() -> Message:
-        nonlocal received
-        message = await receive()
-        received += len(message.get("body", b""))
-        if received > limits.BODY_BYTES:
-            raise TooLarge(_TOO_LARGE)
-        return message
-
-    return bounded
+        return None

@@ -4,14 +4,30 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
+from notegrove.api.admission import Admission
 from notegrove.api.explorer import page
 from notegrove.api.failures import Failure, install_handlers
 from notegrove.api.guard import Guard
-from notegrove.api.routes import backup, jobs, knowledge, notes, openclaw, operations, recall, sources, tools
+from notegrove.api.keyring import Keyring
+from notegrove.api.observer import Observer
+from notegrove.api.routes import (
+    backup,
+    jobs,
+    keys,
+    knowledge,
+    notes,
+    openclaw,
+    operations,
+    recall,
+    sources,
+    tools,
+)
+from notegrove.config import Settings
+from notegrove.core.addresses import is_loopback
 from notegrove.engine import Engine
 
 
-def create_app(engine: Engine, api_key: str | None = None) -> FastAPI:
+def create_app(engine: Engine, settings: Settings) -> FastAPI:
     app = FastAPI(
         title="notegrove",
         version=version("notegrove"),
@@ -22,8 +38,14 @@ def create_app(engine: Engine, api_key: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.engine = engine
-    app.add_middleware(Guard, api_key=api_key)
+    app.state.keyring = keyring = Keyring(engine, settings.api_key)
+    # The last one added is the first that a request meets.
+    app.add_middleware(Admission, max_requests=settings.max_requests)
+    app.add_middleware(
+        Guard, keyring=keyring, on_loopback=is_loopback(settings.host), allowed_hosts=settings.allowed_hosts
+    )
+    app.add_middleware(Observer)
     install_handlers(app)
-    for routes in (recall, notes, knowledge, jobs, tools, sources, openclaw, backup, operations, page):
+    for routes in (recall, notes, knowledge, jobs, tools, sources, openclaw, backup, keys, operations, page):
         app.include_router(routes.router)
     return app

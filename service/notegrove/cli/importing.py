@@ -6,10 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import Progress
-
 from notegrove.cli.backup import restore_from
+from notegrove.cli.progress import progress_bar
 from notegrove.cli.terminal import print_json, remark
 from notegrove.client import Client
 from notegrove.core.errors import InvalidRequest, NotegroveError
@@ -78,12 +76,8 @@ def import_path(
 
 @contextmanager
 def _progress(report: Report) -> Iterator[Callable[[float], None]]:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Importing", total=1)
-        yield lambda share: progress.update(
-            task, completed=share, description=f"{report.stored + report.duplicate:,} notes"
-        )
+    with progress_bar() as show:
+        yield lambda share: show(share, f"{report.stored + report.duplicate:,} notes")
 
 
 def _send_sources(

@@ -6,7 +6,17 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from notegrove.cli import autostart, moving, openclaw, operating, recalling, remembering, terminal
+from notegrove.cli import (
+    autostart,
+    keys,
+    moving,
+    openclaw,
+    operating,
+    rebuilding,
+    recalling,
+    remembering,
+    terminal,
+)
 from notegrove.core.errors import NotegroveError
 
 _DAILY = ("add", "search", "ask", "context", "list", "show", "history", "graph", "edit", "forget", "status")
@@ -38,6 +48,8 @@ app.add_typer(remembering.app)
 app.add_typer(recalling.app)
 app.add_typer(moving.app)
 app.add_typer(operating.app)
+app.add_typer(rebuilding.app)
+app.add_typer(keys.app, name="keys")
 app.add_typer(openclaw.app, name="openclaw")
 app.add_typer(autostart.app, name="autostart")
 

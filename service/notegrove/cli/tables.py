@@ -8,10 +8,12 @@ from itertools import pairwise
 
 from rich.console import Console
 from rich.table import Column, Table
+from rich.text import Text
 
-from notegrove.cli.terminal import block, remark
+from notegrove.cli.terminal import block, plain, remark
 from notegrove.cli.views import hint_at_namespace, nothing_found, print_line, shortened, styled
 from notegrove.core.models.curation import History, NotePage, Revision
+from notegrove.core.models.keys import ApiKey
 from notegrove.core.models.notes import LinkedNote, Note, Status
 
 LISTED_CHARACTERS = 160
@@ -101,6 +103,18 @@ def show_status(status: Status, url: str) -> None:
         remark("`notegrove doctor` says what to do about the failed jobs.")
     if not status.notes:
         hint_at_namespace(status.namespace)
+
+
+def show_keys(keys: list[ApiKey]) -> None:
+    table = _table(*(Column(name, overflow="fold") for name in ("ID", "NAME", "ACCESS", "COVERS", "CREATED")))
+    for key in keys:
+        covers = (
+            "all" if key.all_namespaces else ", ".join([*key.namespaces, *(f"{p}*" for p in key.prefixes)])
+        )
+        table.add_row(
+            *(Text(plain(cell)) for cell in (key.id, key.name, key.access, covers, _moment(key.created_at)))
+        )
+    _print(table)
 
 
 def _attributes(note: Note | Revision) -> Fields:

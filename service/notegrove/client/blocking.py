@@ -156,6 +156,26 @@ class Client(BaseClient):
         """Has the service try its database, indexes, models, queue and sources."""
         return self._run(self._calls.diagnostics())
 
+    def create_key(
+        self,
+        name: str,
+        *,
+        access: Literal["read", "write"] = "write",
+        namespaces: Sequence[str] = (),
+        prefixes: Sequence[str] = (),
+        all_namespaces: bool = False,
+    ) -> models.CreatedKey:
+        """Makes an API key, whose `secret` is shown only here. This needs the service's own key."""
+        return self._run(self._calls.create_key(name, access, namespaces, prefixes, all_namespaces))
+
+    def keys(self, *, limit: int | None = None, cursor: str | None = None) -> models.KeyPage:
+        """A page of the API keys, without their secrets."""
+        return self._run(self._calls.keys(limit, cursor))
+
+    def revoke_key(self, key_id: str) -> models.ApiKey:
+        """Makes a key stop working."""
+        return self._run(self._calls.revoke_key(key_id))
+
     def export(self, file: BinaryIO, *, everything: bool = False) -> int:
         """Streams the namespace, or all of them, into a file. Returns the number of records."""
         from notegrove.client.download import Download

@@ -16,6 +16,7 @@ from notegrove.core.models.backup import RestoreRequest
 from notegrove.core.models.base import Request, Scoped, describe_problems
 from notegrove.core.models.graph import GraphQuery
 from notegrove.core.models.jobs import EnrichRequest
+from notegrove.core.models.keys import NewKey
 from notegrove.core.models.notes import WriteRequest
 from notegrove.core.models.search import AnswerRequest, ContextRequest, SearchRequest
 from notegrove.core.models.sources import CursorQuery, Cursors, NewCursor
@@ -129,6 +130,21 @@ class Calls:
 
     def diagnostics(self) -> Plan[models.Diagnostics]:
         return self._send("GET", "/v1/diagnostics", self._request(Scoped), models.Diagnostics)
+
+    def create_key(
+        self, name: str, access: str, namespaces: Sequence[str], prefixes: Sequence[str], all_namespaces: bool
+    ) -> Plan[models.CreatedKey]:
+        covered = {"namespaces": namespaces, "prefixes": prefixes, "all_namespaces": all_namespaces}
+        request = _checked(NewKey, {"name": name, "access": access, **covered})
+        return self._send_once("POST", "/v1/keys", request, models.CreatedKey)
+
+    def keys(self, limit: int | None, cursor: str | None) -> Plan[models.KeyPage]:
+        return self._send(
+            "GET", "/v1/keys", _checked(curation.Paged, _given(limit=limit, cursor=cursor)), models.KeyPage
+        )
+
+    def revoke_key(self, key_id: str) -> Plan[models.ApiKey]:
+        return self._send_once("DELETE", f"/v1/keys/{_id(key_id)}", Request(), models.ApiKey)
 
     def restore(self, records: Sequence[models.Record]) -> Plan[models.WriteReply]:
         # A record's kind has a default, and is sent only if it is set.

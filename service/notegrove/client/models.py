@@ -19,6 +19,7 @@ from notegrove.core.models.curation import (
 from notegrove.core.models.diagnostics import Diagnostics
 from notegrove.core.models.graph import Edge, GraphReply
 from notegrove.core.models.jobs import EnrichReply
+from notegrove.core.models.keys import ApiKey, CreatedKey, KeyPage
 from notegrove.core.models.notes import (
     LinkedNote,
     NewEntity,
@@ -33,8 +34,10 @@ from notegrove.core.models.search import Answer, Context, Filters, Hit, SearchRe
 
 __all__ = [
     "Answer",
+    "ApiKey",
     "Conflicts",
     "Context",
+    "CreatedKey",
     "Diagnostics",
     "Edge",
     "EditFields",
@@ -48,6 +51,7 @@ __all__ = [
     "GraphReply",
     "History",
     "Hit",
+    "KeyPage",
     "LinkedNote",
     "NamespacePage",
     "NewEntity",

@@ -26,6 +26,18 @@ class TooLarge(NotegroveError):
     status = 413
 
 
+class TooSlow(NotegroveError):
+    code = "too_slow"
+    status = 408
+
+
+class TooManyRequests(NotegroveError):
+    """Nothing was done, so the request is safe to send again."""
+
+    code = "too_many_requests"
+    status = 429
+
+
 class NotFound(NotegroveError):
     code = "not_found"
     status = 404
@@ -41,6 +53,13 @@ class Unavailable(NotegroveError):
 
     code = "unavailable"
     status = 503
+
+
+class StorageFull(Unavailable):
+    """The disk is nearly full. Reading and erasing still work."""
+
+    code = "storage_full"
+    status = 507
 
 
 class ModelUnavailable(NotegroveError):

@@ -41,7 +41,7 @@ async def erase_entity(engine: Engine, namespace: str, name: str, actor: str, dr
     ids = await erasure.with_derived(reader, holders)
     if dry_run:
         return Receipt(notes=len(ids), entities=len(family), note_ids=ids[: limits.PAGE])
-    await engine.database.write(namespace, lambda tx: erasure.delete_revisions(tx, versions))
+    await engine.database.write(namespace, lambda tx: erasure.delete_revisions(tx, versions), erasing=True)
     receipt = Receipt(revisions=len(versions))
     for start in range(0, len(ids), NOTES_PER_COMMIT):
         some = ids[start : start + NOTES_PER_COMMIT]
@@ -54,7 +54,7 @@ async def erase_namespace(engine: Engine, namespace: str, actor: str) -> Receipt
     engine.unsaved_hits.pop(namespace, None)
     while not finished:
         more, finished = await engine.database.write(
-            namespace, lambda tx: erasure.delete_from_namespace(tx, NODES_PER_COMMIT)
+            namespace, lambda tx: erasure.delete_from_namespace(tx, NODES_PER_COMMIT), erasing=True
         )
         receipt += more
     await refresh_rules_file(engine, namespace, only_if_present=True)
@@ -69,6 +69,6 @@ async def _erase(engine: Engine, namespace: str, ids: list[str], action: str, ac
         await audit.record(tx, actor, [(action, await retraction.erase(ids))])
         return await retraction.finish()
 
-    receipt = await engine.database.write(namespace, work, create=False)
+    receipt = await engine.database.write(namespace, work, create=False, erasing=True)
     await refresh_rules_file(engine, namespace, only_if_present=True)
     return receipt

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterable, AsyncIterator
 
+from notegrove.core.access import Grant
 from notegrove.core.errors import NotFound
 from notegrove.core.models.backup import ExportEnd, ExportHeader
 from notegrove.engine import Engine
@@ -20,9 +21,9 @@ async def export_namespace(engine: Engine, namespace: str) -> AsyncIterator[byte
     return _lines(engine, ExportHeader(scope="namespace"), only())
 
 
-async def export_all(engine: Engine) -> AsyncIterator[bytes]:
+async def export_all(engine: Engine, grant: Grant) -> AsyncIterator[bytes]:
     await store.ping(engine.database)
-    return _lines(engine, ExportHeader(scope="all"), store.every_namespace(engine.database))
+    return _lines(engine, ExportHeader(scope="all"), store.every_namespace(engine.database, grant))
 
 
 async def _lines(engine: Engine, header: ExportHeader, names: AsyncIterable[str]) -> AsyncIterator[bytes]:

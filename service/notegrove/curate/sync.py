@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from notegrove.core import limits
-from notegrove.core.errors import InvalidRequest, ModelUnavailable, Unavailable
+from notegrove.core.errors import InvalidRequest, ModelUnavailable, StorageFull, Unavailable
 from notegrove.core.ids import digest
 from notegrove.core.models.base import DEFAULT_NAMESPACE, describe_problems
 from notegrove.core.models.notes import NewNote, WriteResult
@@ -54,7 +54,11 @@ class LocalMemory:
             await self.engine.database.write(namespace, lambda tx: sources.save(tx, made))
         for result in written:
             # The caller must try again, rather than take these for notes that can never be stored.
-            if result.error and result.error.code in (Unavailable.code, ModelUnavailable.code):
+            if result.error and result.error.code in (
+                Unavailable.code,
+                StorageFull.code,
+                ModelUnavailable.code,
+            ):
                 raise Unavailable(result.error.message)
         return [results[at] for at in range(len(notes))]
 
@@ -101,8 +105,15 @@ def _find(folders: Sequence[Path], resources: ExitStack) -> list[Source | Skippe
     ]
 
 
+def namespaces_of(request: Capture) -> tuple[str, str]:
+    """The chat's, and that of its agent, which keeps a note of where each of its sessions went."""
+    agent = agent_of(request.agent_id, request.session_key)
+    return namespace_of(request.agent_id, request.session_key), namespace_of(agent, None)
+
+
 async def capture(engine: Engine, request: Capture, actor: str) -> Captured:
-    reply = Captured(namespace=namespace_of(request.agent_id, request.session_key), stored=0, duplicate=0)
+    namespace, home = namespaces_of(request)
+    reply = Captured(namespace=namespace, stored=0, duplicate=0)
     memory = LocalMemory(engine, actor)
     turns = await asyncio.to_thread(_turns, request, reply.problems)
     for start in range(0, len(turns), limits.NOTES_PER_BATCH):
@@ -112,7 +123,6 @@ async def capture(engine: Engine, request: Capture, actor: str) -> Captured:
             reply.duplicate += result.status == "duplicate"
             if result.error:
                 reply.problems.append(result.error.message)
-    home = namespace_of(agent_of(request.agent_id, request.session_key), None)
     if reply.stored and reply.namespace != home:
         await memory.save_cursor(home, place_name(request.session_id), reply.namespace)
     return reply

@@ -12,6 +12,7 @@ from notegrove.evolve.link import NEAR, NEAR_NOTES, NEIGHBOURS_SHOWN, accept_lin
 from notegrove.graph import audit, enrichment, jobs, notes
 from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Held, Kind
+from notegrove.graph.vectors import set_in_notes
 from notegrove.ingest.attributes import attribute_vector, regenerate, save_generated
 from notegrove.ingest.retraction import GENERATED, Retraction
 from notegrove.ingest.statements import StatementWriter
@@ -134,7 +135,7 @@ async def embed(engine: Engine, namespace: str, held: list[Held]) -> None:
         [spoken(note.speaker, note.content[start:end]) for start, end in spans] if note else []
     )
     vectors = {
-        span[0]: result
+        (job.subject, span[0]): result
         for span, result in zip(spans, results, strict=False)
         if not isinstance(result, ModelRefused)
     }
@@ -142,7 +143,7 @@ async def embed(engine: Engine, namespace: str, held: list[Held]) -> None:
     async def work(tx: Transaction) -> None:
         # An edit of the text takes the lease away.
         if await jobs.finish(tx, held):
-            await enrichment.set_part_vectors(tx, space.record.slot, job.subject, vectors)
+            await set_in_notes(tx, vectors)
             if vectors and len(spans) == PARTS_PER_COMMIT:
                 await jobs.enqueue(tx, Kind.EMBED, [job.subject])
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from copy import copy
 from datetime import UTC, datetime
-from typing import Any, Protocol, TypeVar, overload
+from typing import Any, Protocol, Self, TypeVar, overload
 from weakref import WeakValueDictionary
 
 import neo4j
@@ -17,7 +19,8 @@ from numpy.typing import NDArray
 
 from notegrove.core.errors import NotFound, StartupError, Unavailable
 from notegrove.core.times import Clock
-from notegrove.graph.queries import query_text
+from notegrove.graph.queries import query_text, store_format
+from notegrove.graph.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +29,20 @@ Result = TypeVar("Result")
 
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 2
+DEFINE_PAUSES = (0.2, 1, 3)
+# A process that freezes while it holds a namespace's lock loses it after this long.
+LONGEST_WRITE_SECONDS = 300
+# Above the most requests and workers that a process can have, so that the watchdog always gets one.
+MOST_CONNECTIONS = 1000
 # The open end of a range of strings.
 LAST_STRING = "\U0010ffff" * 2
+
+
+_AWAY = "Neo4j is not available just now. Try again shortly."
+# Faults of the server's state and not of the query, such as a full disk, a shutdown, or an index that reembed dropped.
+_PASSING = re.compile(
+    r"^Neo\.\w+\.(?:Transaction|Security|Cluster|Database|General)\.|no such vector|critical error|No space left"
+)
 
 
 class Reader(Protocol):
@@ -43,16 +58,20 @@ class Transaction:
     """A write transaction that holds its namespace's lock."""
 
     def __init__(
-        self, driver_transaction: neo4j.AsyncManagedTransaction, namespace: str, now: datetime
+        self,
+        driver_transaction: neo4j.AsyncManagedTransaction,
+        namespace: str,
+        now: datetime,
+        slot: str | None,
     ) -> None:
         self._transaction = driver_transaction
         self.namespace = namespace
         self.now = now
-        self.slot: str | None = None
+        self._slot = slot
         self.sequence = 0
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
-        slot = parameters.pop("slot", self.slot)
+        slot = parameters.pop("slot", self._slot)
         parameters = {"namespace": self.namespace, "now": self.now, **parameters}
         result = await self._transaction.run(query_text(name, slot), parameters)
         return [dict(record) async for record in result]
@@ -72,11 +91,23 @@ class Transaction:
 class Database:
     """Every query goes to the writer of a cluster, so a client reads its own writes from any process."""
 
-    def __init__(self, uri: str, user: str, password: str, name: str | None, clock: Clock) -> None:
+    def __init__(
+        self,
+        uri: str,
+        user: str,
+        password: str,
+        name: str | None,
+        clock: Clock,
+        check_room: Callable[[], None] | None = None,
+    ) -> None:
         self.uri = uri
         self.user = user
         self._name = name
         self._clock = clock
+        self._check_room = check_room
+        self._slot: str | None = None
+        self._embedder_id: str | None = None
+        self._watchdog = Watchdog(self._answers)
         # Waiting here, rather than in Neo4j, keeps queued writers from using up the connections.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         try:
@@ -86,6 +117,7 @@ class Database:
                 uri,
                 auth=(user, password),
                 connection_timeout=CONNECT_SECONDS,
+                max_connection_pool_size=MOST_CONNECTIONS,
                 max_transaction_retry_time=RETRY_SECONDS,
                 initial_retry_delay=0.05,
                 # Notifications are logged with the query's text, and cost time.
@@ -97,8 +129,15 @@ class Database:
                 f"NOTEGROVE_NEO4J_URI is not a Neo4j address such as bolt://localhost:7687: {error}"
             ) from error
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
+        self._watchdog.close()
         await self._driver.close()
+
+    def storing(self, slot: str, embedder_id: str | None) -> Self:
+        """The same connection, for writes whose vectors come from this embedder."""
+        other = copy(self)
+        other._slot, other._embedder_id = slot, embedder_id
+        return other
 
     async def server_version(self) -> str:
         """Connects for the first time, and says which setting is wrong if that fails."""
@@ -133,8 +172,28 @@ class Database:
         """Runs one named query on its own. It must be safe to run twice."""
         return await self.run_text(query_text(name, slot), parameters)
 
-    async def run_text(self, text: str, parameters: Row) -> list[Row]:
+    async def define(self, text: str, **parameters: Any) -> None:
+        """Runs a statement of a migration or for an index, which another process may be running this moment."""
+        for pause in DEFINE_PAUSES:
+            with suppress(failures.Neo4jError, Unavailable):
+                await self.run_text(text, parameters)
+                return
+            await asyncio.sleep(pause)
+        await self.run_text(text, parameters)
+
+    async def write_once(self, name: str, /, **parameters: Any) -> list[Row]:
+        """For a query outside any namespace that would do harm if it ran twice."""
+        async with self._watched():
+            return await self._auto_commit(query_text(name), parameters)
+
+    async def stream(self, name: str) -> AsyncGenerator[Row]:
         with _translated_failures():
+            async with self._driver.session(database=self._name, fetch_size=100) as session:
+                async for record in await session.run(query_text(name)):
+                    yield dict(record)
+
+    async def run_text(self, text: str, parameters: Row) -> list[Row]:
+        async with self._watched():
             try:
                 return await self._auto_commit(text, parameters)
             except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError):
@@ -151,28 +210,55 @@ class Database:
             return [dict(record) async for record in await session.run(text, parameters)]
 
     async def write(
-        self, namespace: str, work: Callable[[Transaction], Awaitable[Result]], create: bool = True
+        self,
+        namespace: str,
+        work: Callable[[Transaction], Awaitable[Result]],
+        create: bool = True,
+        erasing: bool = False,
     ) -> Result:
         """Runs `work` under the namespace's lock. It may be run again, so it must change nothing else.
 
         Unless `create` is set, a namespace that has been erased raises `NotFound`, rather than coming back.
+        Only `erasing` goes on when the disk is nearly full.
         """
 
+        @neo4j.unit_of_work(timeout=LONGEST_WRITE_SECONDS)
         async def locked(driver_transaction: neo4j.AsyncManagedTransaction) -> Result:
-            transaction = Transaction(driver_transaction, namespace, self._clock())
+            transaction = Transaction(driver_transaction, namespace, self._clock(), self._slot)
             [lock] = await transaction.rows("store.lock_namespace")
             if not create and not lock["sequence"]:
                 raise NotFound(f"there is no namespace {namespace!r}")
-            transaction.sequence, transaction.slot = lock["sequence"], lock["slot"]
+            if (lock["format"] or 0) > store_format():
+                raise Unavailable("A newer notegrove has upgraded the store. Upgrade this process too.")
+            if self._embedder_id and self._embedder_id not in lock["embedders"]:
+                raise Unavailable("The store has just moved to another embedder. Try again shortly.")
+            transaction.sequence = lock["sequence"]
             result = await work(transaction)
             if transaction.sequence != lock["sequence"]:
                 await transaction.rows("store.advance_sequence", sequence=transaction.sequence)
             return result
 
-        async with self._turns.setdefault(namespace, asyncio.Lock()):
-            with _translated_failures():
-                async with self._driver.session(database=self._name) as session:
-                    return await session.execute_write(locked)
+        if self._check_room and not erasing:
+            self._check_room()
+        async with (
+            self._watched(),
+            self._turns.setdefault(namespace, asyncio.Lock()),
+            self._driver.session(database=self._name) as session,
+        ):
+            return await session.execute_write(locked)
+
+    @asynccontextmanager
+    async def _watched(self) -> AsyncIterator[None]:
+        with _translated_failures():
+            async with self._watchdog.watching():
+                yield
+
+    async def _answers(self) -> bool:
+        # The first try may meet a connection to a server that has since restarted.
+        for _ in range(2):
+            with suppress(failures.DriverError, failures.Neo4jError, OSError):
+                return bool(await self._auto_commit(query_text("store.ping"), {}))
+        return False
 
 
 class _NamespaceReader:
@@ -188,13 +274,18 @@ class _NamespaceReader:
 def _translated_failures() -> Iterator[None]:
     try:
         yield
-    except failures.IncompleteCommit as error:
+    except (failures.IncompleteCommit, TimeoutError) as error:
         raise Unavailable(
-            "Neo4j went away during the commit, so the write may or may not be stored. "
+            "Neo4j stopped answering, so a write may or may not be stored. "
             "Notes that have a `key` are safe to send again."
         ) from error
     except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError, OSError) as error:
-        raise Unavailable("Neo4j is not available just now. Try again shortly.") from error
+        raise Unavailable(_AWAY) from error
+    except failures.Neo4jError as error:
+        if not _PASSING.search(f"{error.code} {error.message}"):
+            raise
+        log.warning("Neo4j answered %s", error.code)
+        raise Unavailable(_AWAY) from error
 
 
 def packed(vector: NDArray[np.float32] | None) -> Vector | None:

@@ -108,13 +108,6 @@ async def parts_without_vectors(reader: Reader, slot: str, note_id: str, limit: 
     return [(row["start"], row["end"]) for row in rows]
 
 
-async def set_part_vectors(
-    tx: Transaction, slot: str, note_id: str, by_start: Mapping[int, NDArray[np.float32]]
-) -> None:
-    vectors = {str(start): packed(vector) for start, vector in by_start.items()}
-    await tx.rows("enrichment.set_part_vectors", slot=slot, id=note_id, vectors=vectors)
-
-
 async def not_described_by(reader: Reader, model: str, after: str, limit: int) -> dict[str, int]:
     """The length of each such note, by id."""
     rows = await reader.rows("enrichment.not_described_by", model=model, after=after, limit=limit)

@@ -42,5 +42,11 @@ def migrations() -> dict[int, list[str]]:
     }
 
 
+@cache
+def store_format() -> int:
+    """The format that this program writes: the number of its last migration."""
+    return max(migrations())
+
+
 def _without_comments(text: str) -> str:
     return re.sub(r"^\s*//.*\n?", "", text, flags=re.MULTILINE).strip()

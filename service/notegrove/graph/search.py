@@ -14,8 +14,8 @@ from notegrove.core.selection import Selection
 from notegrove.core.text import fold
 from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
+from notegrove.graph.embedders import EmbedderRecord
 from notegrove.graph.properties import Card, at_offset, from_card, read_card
-from notegrove.graph.store import EmbedderRecord
 
 LEAST_PER_INDEX = 30
 LINK_SEEDS = 2

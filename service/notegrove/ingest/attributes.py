@@ -51,13 +51,15 @@ async def attribute_vector(generated: Generated, space: VectorSpace) -> Vector |
     return (await attribute_vectors({"": generated}, space))[""]
 
 
-async def attribute_vectors(by_id: Mapping[str, Generated], space: VectorSpace) -> dict[str, Vector | None]:
+def attribute_text(generated: Generated) -> str | None:
     """Keyless attributes only repeat the note's words, so they get no vector."""
-    texts = {
-        note_id: " ".join([generated.context, *generated.keywords, *generated.tags])
-        for note_id, generated in by_id.items()
-        if generated.by not in (None, KEYLESS) and generated.context
-    }
+    if generated.by in (None, KEYLESS) or not generated.context:
+        return None
+    return " ".join([generated.context, *generated.keywords, *generated.tags])
+
+
+async def attribute_vectors(by_id: Mapping[str, Generated], space: VectorSpace) -> dict[str, Vector | None]:
+    texts = {note_id: text for note_id, generated in by_id.items() if (text := attribute_text(generated))}
     results = zip(texts, await space.embed(list(texts.values())), strict=True)
     vectors = {note_id: result for note_id, result in results if not isinstance(result, ModelRefused)}
     return {note_id: vectors.get(note_id) for note_id in by_id}

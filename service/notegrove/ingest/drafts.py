@@ -40,7 +40,6 @@ class Draft:
 class Batch:
     drafts: list[Draft]
     name_vectors: dict[str, Vector]
-    slot: str
 
 
 async def prepare(
@@ -57,7 +56,7 @@ async def prepare(
         if refusal:
             draft.refusal = Problem(code=refusal.code, message=str(refusal))
     names = (name for draft in drafts if not draft.refusal for name in draft.statement.names())
-    return Batch(drafts, await space.embed_names(names), space.record.slot)
+    return Batch(drafts, await space.embed_names(names))
 
 
 async def embed_parts(entries: Sequence[IndexedNote], space: VectorSpace) -> list[ModelRefused | None]:

@@ -30,7 +30,10 @@ async def refresh_rules_file(engine: Engine, namespace: str, only_if_present: bo
     path = engine.habits.rules_dir / _folder_name(namespace) / FILE_NAME
     try:
         if not only_if_present or path.exists():
-            await asyncio.to_thread(_write, path, await rules_markdown(engine, namespace))
+            # Another process may have written a newer view just before ours, so this reads again after writing.
+            written = None
+            while (text := await rules_markdown(engine, namespace)) != written:
+                await asyncio.to_thread(_write, path, written := text)
     except OSError as error:
         log.warning(
             "%s could not be written under %s: %s", FILE_NAME, engine.habits.rules_dir, error.strerror

@@ -18,8 +18,8 @@ def lock_data_dir(data_dir: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise StartupError(
-            f"The data directory {data_dir} is already in use by another notegrove server. "
-            "Stop that server, or choose another data directory."
+            f"The data directory {data_dir} is already in use by another notegrove process. "
+            "End that with `notegrove stop`, or choose another data directory."
         ) from None
     except OSError as error:
         raise StartupError(
@@ -29,3 +29,11 @@ def lock_data_dir(data_dir: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def is_in_use(data_dir: Path) -> bool:
+    try:
+        with lock_data_dir(data_dir):
+            return False
+    except StartupError:
+        return True

@@ -29,6 +29,8 @@ READY_TIMEOUT_SECONDS = 900
 MAX_RESTART_DELAY_SECONDS = 30.0
 # A server that lived this long was healthy, so the back-off starts afresh.
 HEALTHY_SECONDS = 60
+# After a full disk the process lives on with its database stopped, and only a restart mends that.
+MOST_SILENCES = 5
 # Neo4j logs this once Bolt and HTTP listen. An open port could be anybody's; this line is ours.
 READY_LINE = "INFO  Started."
 
@@ -60,6 +62,7 @@ class LocalNeo4j:
         self._supervisor: threading.Thread | None = None
         self._stopped = threading.Event()
         self._process_lock = threading.Lock()
+        self._silences = 0
 
     @property
     def pid(self) -> int | None:
@@ -67,12 +70,12 @@ class LocalNeo4j:
         process = self._process
         return process.pid if process and process.poll() is None else None
 
-    def launch(self) -> Login:
+    def launch(self, first_password: str | None = None) -> Login:
         """Start Neo4j and return without waiting for it. The login holds until `stop`."""
         self._stopped.clear()
         try:
             fetch_jars(self._jars, self._jar_dir, self._maven_mirror)
-            login = self._prepare_home()
+            login = self._prepare_home(first_password or secrets.token_hex(16))
             self._spawn_server()
         except BaseException as error:
             self.stop()
@@ -105,6 +108,17 @@ class LocalNeo4j:
             self._supervisor = threading.Thread(target=self._supervise, name="neo4j-supervisor", daemon=True)
             self._supervisor.start()
 
+    def note_answer(self) -> None:
+        self._silences = 0
+
+    def note_silence(self) -> None:
+        """Ends a server that has started and then fails several checks in a row, so that it is restarted."""
+        self._silences = self._silences + 1 if READY_LINE in self._read_log() else 0
+        if self._silences >= MOST_SILENCES and (process := self._process):
+            logger.warning("Neo4j runs and does not answer.")
+            self._silences = 0
+            process.kill()
+
     def stop(self) -> None:
         self._stopped.set()
         with self._process_lock:
@@ -116,7 +130,7 @@ class LocalNeo4j:
         if supervisor:
             supervisor.join()
 
-    def _prepare_home(self) -> Login:
+    def _prepare_home(self, first_password: str) -> Login:
         self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._log.parent.mkdir(exist_ok=True)
         # Neo4j serves Browser from the class path only if this directory exists.
@@ -128,7 +142,7 @@ class LocalNeo4j:
         write_conf(self._home, bolt_port=bolt_port, http_port=http_port, page_cache=self._page_cache)
 
         first_start = self._first_start_flag.exists() or not (self._home / "data" / "databases").exists()
-        password = secrets.token_hex(16) if first_start else self._stored_password()
+        password = first_password if first_start else self._stored_password()
         login = Login(f"bolt://{LOOPBACK}:{bolt_port}", "neo4j", password, f"http://{LOOPBACK}:{http_port}")
         write_login(self._data_dir, login)
         if first_start:

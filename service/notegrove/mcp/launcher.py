@@ -12,12 +12,13 @@ from urllib.parse import urlsplit
 from notegrove.client.wire import service_url
 from notegrove.config import Settings
 from notegrove.core.addresses import is_loopback
-from notegrove.core.errors import StartupError, Unavailable
-from notegrove.local.lock import lock_data_dir
+from notegrove.core.errors import Unavailable
+from notegrove.local.lock import is_in_use
 
 # Hosts commonly give a tool a minute.
 PATIENCE_SECONDS = 50
 POLL_SECONDS = 0.25
+LOG_BYTES = 10 * 2**20
 
 
 class Launcher:
@@ -53,7 +54,7 @@ class Launcher:
         process, deadline = self._spawn(), time.monotonic() + PATIENCE_SECONDS
         while not await self.answers():
             # Of two hosts that start it together, one loses the data directory and waits for the other.
-            if process.poll() is not None and not self._data_dir_is_taken():
+            if process.poll() is not None and not is_in_use(self._data_dir):
                 raise Unavailable(f"The service did not start. {self._last_words()}")
             if time.monotonic() > deadline:
                 raise Unavailable(
@@ -74,6 +75,8 @@ class Launcher:
             creation_flags = 0
         try:
             self._data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if self._log.exists() and self._log.stat().st_size > LOG_BYTES and not is_in_use(self._data_dir):
+                self._log.unlink()
             with self._log.open("ab") as log:
                 self._logged_before = log.tell()
                 self._process = subprocess.Popen(
@@ -87,13 +90,6 @@ class Launcher:
         except OSError as error:
             raise Unavailable(f"Cannot start the service in {self._data_dir}: {error.strerror}") from error
         return self._process
-
-    def _data_dir_is_taken(self) -> bool:
-        try:
-            with lock_data_dir(self._data_dir):
-                return False
-        except StartupError:
-            return True
 
     def _last_words(self) -> str:
         with self._log.open("rb") as log:

@@ -17,7 +17,6 @@ class Embedder(Protocol):
     """Vectors have length 1. Both calls raise `ModelUnavailable` when the model is away."""
 
     model: str
-    hosted: bool
 
     async def embed_query(self, text: str) -> Vector: ...
 

@@ -18,8 +18,6 @@ QUERY_CHARACTERS = 2_000
 
 
 class HostedEmbedder:
-    hosted = True
-
     def __init__(self, endpoint: Endpoint, dimensions: int | None = None) -> None:
         self.model = endpoint.model
         self._endpoint = endpoint

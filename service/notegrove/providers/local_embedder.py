@@ -11,8 +11,6 @@ from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length
 
 
 class LocalEmbedder:
-    hosted = False
-
     def __init__(self, model: str, cache_dir: Path) -> None:
         self.model = model
         self._onnx = OnnxModel(converted("embedder", model, cache_dir), THREADS)

@@ -5,7 +5,7 @@ from datetime import date
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from notegrove.core.dates import spell
+from notegrove.core.dates import find_dates, spell
 from notegrove.core.errors import ModelRefused
 from notegrove.core.models.notes import Usage
 from notegrove.core.models.search import Answer, AnswerRequest
@@ -48,6 +48,7 @@ async def answer(engine: Engine, request: AnswerRequest) -> Answer:
     # Each line, with the notes that citing it stands for.
     lines = [(line, edge.note_ids[-1:]) for line, edge in packed.facts.items()]
     lines += [(line, [note_id]) for note_id, line in packed.notes.items()]
+    days = [(found := _LEADING_DATE.match(line)) and date.fromisoformat(found[1]) for line, _ in lines]
     lines = [(_LEADING_DATE.sub(_spelt, line), note_ids) for line, note_ids in lines]
     usage, text, cited = Usage(), "", []
     if lines:
@@ -67,8 +68,19 @@ async def answer(engine: Engine, request: AnswerRequest) -> Answer:
         )
     if not cited:
         text = "记忆里没有这方面的内容。" if is_mostly_chinese(request.query) else "The memories do not say."
+    elif day := days[cited[0]]:
+        text = with_fixed_dates(text, lines[cited[0]][0], day)
     note_ids = list(dict.fromkeys(note_id for at in cited for note_id in lines[at][1]))
     return Answer(answer=text, note_ids=note_ids, abstained=not cited, degraded=packed.degraded, usage=usage)
+
+
+def with_fixed_dates(text: str, source: str, day: date) -> str:
+    """A model copies "last week" from a note, and to whoever asks today that means another week."""
+    said = {span.phrase for span in find_dates(source, day)}
+    for span in find_dates(text, day):
+        if span.relative and span.phrase in said and str(span) not in text:
+            text = re.sub(re.escape(span.phrase), str(span), text, count=1, flags=re.IGNORECASE)
+    return text
 
 
 def _spelt(found: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from notegrove.core.access import Grant
 from notegrove.core.errors import InvalidRequest
 from notegrove.core.models.base import Count, Moment
 from notegrove.core.models.curation import (
@@ -21,10 +22,11 @@ from notegrove.core.models.curation import (
     Paged,
 )
 from notegrove.core.models.jobs import JobListing, JobPage
+from notegrove.core.models.keys import KeyPage
 from notegrove.core.models.notes import LinkedNote, Note
 from notegrove.core.selection import Selection
 from notegrove.engine import Engine
-from notegrove.graph import audit, entities, jobs, notes, revisions, store
+from notegrove.graph import audit, entities, jobs, keys, notes, revisions, store
 
 
 async def linked_note(engine: Engine, namespace: str, note_id: str) -> LinkedNote:
@@ -58,8 +60,14 @@ async def list_entities(engine: Engine, query: EntityListing) -> EntityPage:
     )
 
 
-async def list_namespaces(engine: Engine, query: Paged) -> NamespacePage:
-    found = await store.namespaces(engine.database, _read_cursor(query.cursor, str) or "", query.limit + 1)
+async def list_keys(engine: Engine, query: Paged) -> KeyPage:
+    found = await keys.page(engine.database, _read_cursor(query.cursor, str) or "", query.limit + 1)
+    return KeyPage(keys=found[: query.limit], next_cursor=_next_cursor([key.id for key in found], query))
+
+
+async def list_namespaces(engine: Engine, grant: Grant, query: Paged) -> NamespacePage:
+    after = _read_cursor(query.cursor, str) or ""
+    found = await store.namespaces(engine.database, grant, after, query.limit + 1)
     return NamespacePage(
         namespaces=found[: query.limit], next_cursor=_next_cursor([n.name for n in found], query)
     )

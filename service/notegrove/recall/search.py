@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from notegrove import metrics
 from notegrove.core.errors import ModelRefused, ModelUnavailable
 from notegrove.core.models.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
 from notegrove.core.ranking import Scored, rank
@@ -66,6 +67,8 @@ async def recall(engine: Engine, query: Query, limit: int) -> Recall:
         if reranked is None:
             degraded.append("rerank")
         ranked = reranked or ranked
+    for stage in degraded:
+        metrics.DEGRADED.labels(stage).inc()
     if engine.decay.enabled:
         ranked = lift_newer_twins(ranked, reading)
     return Recall(ranked[:limit], found, reading, now, degraded)

@@ -25,15 +25,17 @@ async def export(
     namespace: NamespaceParameter = DEFAULT_NAMESPACE,
     everything: Annotated[bool, Query(alias="all")] = False,
 ) -> JsonLines:
-    """Streams a namespace, or all of them, as JSON Lines. A whole export ends with a line of the kind `end`."""
-    return JsonLines(
-        await (export_all(call.engine) if everything else export_namespace(call.engine, namespace))
-    )
+    """Streams a namespace, or all that the key covers, as JSON Lines. A whole export ends with a line `end`."""
+    if everything:
+        return JsonLines(await export_all(call.in_no_namespace(), call.grant))
+    return JsonLines(await export_namespace(call.reading(namespace), namespace))
 
 
 @router.post("/import")
 async def restore(call: Call, request: RestoreRequest) -> WriteReply:
     """Restores records of an export, and gives a result for each note. Sending them again changes nothing."""
     return WriteReply(
-        results=await restore_records(call.engine, request.namespace, request.records, call.actor)
+        results=await restore_records(
+            call.writing(request.namespace), request.namespace, request.records, call.actor
+        )
     )

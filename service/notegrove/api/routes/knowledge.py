@@ -29,31 +29,31 @@ router = APIRouter(prefix="/v1", tags=["knowledge"])
 @router.get("/schema")
 async def get_schema(call: Call) -> dict[str, Any]:
     """The schema in force, in the form of a schema file."""
-    return call.engine.schema.as_document()
+    return call.in_no_namespace().schema.as_document()
 
 
 @router.get("/entities")
 async def list_entities(call: Call, query: Annotated[EntityListing, Query()]) -> EntityPage:
     """Entities by name, with their aliases."""
-    return await browse.list_entities(call.engine, query)
+    return await browse.list_entities(call.reading(query.namespace), query)
 
 
 @router.get("/entities/twins")
 async def suggest_twins(call: Call, query: Annotated[TwinListing, Query()]) -> TwinPage:
     """Pairs of names that may be one entity."""
-    return await entities.suggest_twins(call.engine, query)
+    return await entities.suggest_twins(call.reading(query.namespace), query)
 
 
 @router.post("/entities/merge")
 async def merge_entities(call: Call, request: Merge) -> Entity:
     """Makes one name an alias of another."""
-    return await entities.merge(call.engine, request, call.actor)
+    return await entities.merge(call.writing(request.namespace), request, call.actor)
 
 
 @router.post("/entities/unmerge")
 async def unmerge_entity(call: Call, request: Unmerge) -> Entity:
     """Makes an alias an entity of its own again, with the facts that were stated under that name."""
-    return await entities.unmerge(call.engine, request, call.actor)
+    return await entities.unmerge(call.writing(request.namespace), request, call.actor)
 
 
 @router.delete("/entities/{name:path}")
@@ -61,16 +61,16 @@ async def erase_entity(
     call: Call, name: Name, namespace: NamespaceParameter = DEFAULT_NAMESPACE, dry_run: bool = False
 ) -> Receipt:
     """Erases an entity, its aliases, and every note that mentions or holds one of those names."""
-    return await erasing.erase_entity(call.engine, namespace, name, call.actor, dry_run)
+    return await erasing.erase_entity(call.writing(namespace), namespace, name, call.actor, dry_run)
 
 
 @router.get("/conflicts")
 async def list_conflicts(call: Call, query: Annotated[ConflictListing, Query()]) -> Conflicts:
     """Clashes between facts, most recently changed first."""
-    return await conflicts.list_conflicts(call.engine, query)
+    return await conflicts.list_conflicts(call.reading(query.namespace), query)
 
 
 @router.post("/conflicts/{conflict_id}")
 async def decide_conflict(call: Call, conflict_id: str, decision: Decision) -> FactConflict:
     """Accepts or rejects the fact that waits. The opposite decision undoes it."""
-    return await conflicts.decide(call.engine, conflict_id, decision, call.actor)
+    return await conflicts.decide(call.writing(decision.namespace), conflict_id, decision, call.actor)

@@ -19,4 +19,6 @@ async def chat_namespace(call: Call, request: HostChat) -> ChatNamespace:
 @router.post("/capture")
 async def capture_turns(call: Call, request: Capture) -> Captured:
     """Stores what the user and the assistant said, once, however often it is sent or synced."""
-    return await sync.capture(call.engine, request, call.actor)
+    chat, home = sync.namespaces_of(request)
+    call.grant.check_write(home)
+    return await sync.capture(call.writing(chat), request, call.actor)

@@ -3,8 +3,12 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
+from fastapi.responses import PlainTextResponse, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from notegrove import metrics
 from notegrove.api.calls import Call, NamespaceParameter
+from notegrove.core.errors import Forbidden, Unavailable
 from notegrove.core.models.base import DEFAULT_NAMESPACE, Namespace
 from notegrove.core.models.curation import AuditListing, AuditPage, NamespacePage, Paged, Receipt
 from notegrove.core.models.notes import Status
@@ -13,6 +17,27 @@ from notegrove.graph import store
 from notegrove.recall import browse
 
 router = APIRouter(tags=["operations"])
+
+
+@router.get("/healthz")
+async def healthy() -> dict[str, str]:
+    """200 while the process runs, also with Neo4j away. It needs no key."""
+    return {"status": "alive"}
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+async def prometheus_metrics(call: Call) -> Response:
+    """For Prometheus. It needs a key that covers all namespaces."""
+    if not call.grant.covers_all:
+        raise Forbidden("the metrics need a key that covers all namespaces")
+    try:
+        totals = await store.totals(call.in_no_namespace().database)
+    except Unavailable:
+        totals = {}
+    metrics.NEO4J_UP.set(bool(totals))
+    for kind, count in totals.items():
+        metrics.STORED.labels(kind).set(count)
+    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
 
 @router.get("/readyz")
@@ -25,22 +50,22 @@ async def ready(request: Request) -> dict[str, str]:
 @router.get("/v1/status")
 async def status(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Status:
     """What one namespace holds."""
-    return await store.status(call.engine.database.reader(namespace))
+    return await store.status(call.reading(namespace).database.reader(namespace))
 
 
 @router.get("/v1/namespaces")
 async def list_namespaces(call: Call, query: Annotated[Paged, Query()]) -> NamespacePage:
-    """Namespaces, by name."""
-    return await browse.list_namespaces(call.engine, query)
+    """The namespaces that the key covers, by name."""
+    return await browse.list_namespaces(call.in_no_namespace(), call.grant, query)
 
 
 @router.delete("/v1/namespaces/{namespace:path}")
 async def erase_namespace(call: Call, namespace: Namespace) -> Receipt:
     """Erases all that a namespace holds, its audit log included."""
-    return await erasing.erase_namespace(call.engine, namespace, call.actor)
+    return await erasing.erase_namespace(call.writing(namespace), namespace, call.actor)
 
 
 @router.get("/v1/audit")
 async def audit_log(call: Call, query: Annotated[AuditListing, Query()]) -> AuditPage:
     """Who changed what, newest first."""
-    return await browse.audit_log(call.engine, query)
+    return await browse.audit_log(call.reading(query.namespace), query)

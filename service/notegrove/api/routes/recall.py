@@ -23,22 +23,22 @@ router = APIRouter(prefix="/v1", tags=["recall"])
 @router.post("/search")
 async def search_notes(call: Call, request: SearchRequest) -> SearchReply:
     """The notes that best match a query, best first."""
-    return await search(call.engine, request)
+    return await search(call.reading(request.namespace), request)
 
 
 @router.post("/context")
 async def context(call: Call, request: ContextRequest) -> Context:
     """The relevant memories as text for a prompt, within a token budget."""
-    return await build_context(call.engine, request)
+    return await build_context(call.reading(request.namespace), request)
 
 
 @router.post("/graph/query")
 async def graph(call: Call, request: GraphQuery) -> GraphReply:
     """An entity's neighbours, and a shortest path to another, with the notes behind each edge."""
-    return await query_graph(call.engine, request)
+    return await query_graph(call.reading(request.namespace), request)
 
 
 @router.post("/answer")
 async def answer_question(call: Call, request: AnswerRequest) -> Answer:
     """An LLM's answer from the relevant memories, with the notes that it rests on."""
-    return await answer(call.engine, request)
+    return await answer(call.reading(request.namespace), request)

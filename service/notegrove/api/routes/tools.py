@@ -32,6 +32,7 @@ TOOLS: dict[str, tuple[type[BaseModel], Callable[[ToolCall, Any], Awaitable[obje
     "list_graph_conflicts": (arguments.ListGraphConflicts, writing.list_graph_conflicts),
     "resolve_graph_conflict": (arguments.ResolveGraphConflict, writing.resolve_graph_conflict),
 }
+_READING = ("search_memory", "query_graph", "get_hot_context", "get_auto_context", "list_graph_conflicts")
 
 
 @router.get("/tools")
@@ -56,9 +57,12 @@ async def call_tool(
     if name not in TOOLS:
         raise NotFound(f"there is no tool {name!r:.60}; the tools are {', '.join(TOOLS)}")
     shape, run = TOOLS[name]
+    engine = call.reading(namespace) if name in _READING else call.writing(namespace)
+    if name == "sync_memory":
+        call.grant.check_admin()
     given = {field: value for field, value in (sent or {}).items() if value is not None}
     try:
-        data = await run(ToolCall(call.engine, namespace, call.actor, session), shape.model_validate(given))
+        data = await run(ToolCall(engine, namespace, call.actor, session), shape.model_validate(given))
     except Declined as declined:
         return {"success": False, **declined.reply}
     except InvalidRequest as error:
@@ -76,24 +80,26 @@ async def call_tool(
 async def end_session(call: Call, request: SessionEnd) -> SessionEnded:
     """Has a session's events extracted now, rather than when it has gone idle."""
     return SessionEnded(
-        queued=bool(await layers.end_session(call.engine, request.namespace, request.session))
+        queued=bool(
+            await layers.end_session(call.writing(request.namespace), request.namespace, request.session)
+        )
     )
 
 
 @router.post("/reflect")
 async def reflect(call: Call, request: Scoped) -> Reflected:
     """Turns new turns into events, and new events into rules."""
-    rules, finished = await layers.reflect_now(call.engine, request.namespace)
+    rules, finished = await layers.reflect_now(call.writing(request.namespace), request.namespace)
     return Reflected(rules=rules, finished=finished)
 
 
 @router.get("/rules", response_class=PlainTextResponse)
 async def rules(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> str:
     """The rules, in the form of CORTEX_RULES.md."""
-    return await rules_markdown(call.engine, namespace)
+    return await rules_markdown(call.reading(namespace), namespace)
 
 
 @router.get("/diagnostics")
 async def diagnostics(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Diagnostics:
     """Tries the database, indexes, models, queue and sources."""
-    return await diagnose(call.engine, namespace)
+    return await diagnose(call.writing(namespace), namespace)

@@ -1,0 +1,1 @@
+"""From settings to running parts: the database, the models and the engine."""
