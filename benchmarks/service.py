@@ -3,8 +3,6 @@
 import http.client
 import json
 import secrets
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,7 +12,13 @@ from urllib.parse import urlencode, urlsplit
 
 from notegrove.config import Settings
 from notegrove.local.server import LocalNeo4j
-from tests.harness import environment, free_port
+from tests.harness import Service
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(f"{status} {message}")
+        self.status = status
 
 
 class Api:
@@ -35,7 +39,7 @@ class Api:
         reply = json.loads(response.read())
         self._used = time.monotonic()
         if response.status != 200:
-            raise RuntimeError(f"{method} {path}: {response.status} {reply}")
+            raise Refusal(response.status, reply["error"]["message"])
         return reply
 
     def post(self, path: str, **body: object) -> dict:
@@ -69,23 +73,11 @@ def running_service(url: str | None = None, **settings: object) -> Iterator[Api]
     if url:
         yield Api(url)
         return
-    port = free_port()
-    with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w+", encoding="utf-8") as log:
-        data_dir = Path(folder) / "data"
-        command = [sys.executable, "-m", "notegrove", "serve"]
-        process = subprocess.Popen(
-            command, env=environment(port=port, data_dir=data_dir, **settings), stderr=log
-        )
-        try:
-            while not _is_ready(url := f"http://127.0.0.1:{port}"):
-                if process.poll() is not None:
-                    log.seek(0)
-                    raise RuntimeError(f"the service did not start:\n{log.read()}")
-                time.sleep(0.2)
-            yield Api(url, process.pid, data_dir)
-        finally:
-            process.terminate()
-            process.wait()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Service(Path(folder) / "data", neo4j_java_options="", **settings) as service,
+    ):
+        yield Api(service.url, service.process.pid, service.data_dir)
 
 
 @contextmanager
@@ -99,10 +91,3 @@ def shared_neo4j() -> Iterator[dict[str, str]]:
             yield {"neo4j_uri": login.uri, "neo4j_password": login.password}
         finally:
             server.stop()
-
-
-def _is_ready(url: str) -> bool:
-    try:
-        return bool(Api(url).call("GET", "/readyz"))
-    except OSError:
-        return False

@@ -38,7 +38,6 @@ class Found:
     by_words: list[str]
     edges: dict[str, tuple[str, str, str | None]]
     """By note id: the type of the edge that led to it, the note at the other end, and the entity between."""
-    slot: str
     _notes: dict[str, tuple[str, Row]]
     """Each note's card, and the properties that are not on it."""
 
@@ -151,9 +150,7 @@ def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Foun
         for (note_id, _), passage in passages.items()
         if note_id in whole
     ]
-    return Found(
-        [*whole.values(), *parts], eligible, row["by_meaning"], row["by_words"], edges, row["slot"], notes
-    )
+    return Found([*whole.values(), *parts], eligible, row["by_meaning"], row["by_words"], edges, notes)
 
 
 def _passes(card: Card, selection: Selection) -> bool:
