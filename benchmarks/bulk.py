@@ -71,9 +71,8 @@ def main() -> None:
     with running_service() as api, tempfile.TemporaryDirectory() as folder:
         for work in steps(api, Path(folder), usual - 1).values():
             work()  # so that the usual size is not measured on a cold JVM
-        print(
-            f"| {usual:,} and {10 * usual:,} notes | Seconds | Ratio | Service, MB | Command, MB |\n|---|---|---|---|---|"
-        )
+        print(f"| {usual:,} and {10 * usual:,} notes | Seconds | Ratio | Service, MB | Command, MB |")
+        print("|---" * 5 + "|")
         small, large = steps(api, Path(folder), usual), steps(api, Path(folder), 10 * usual)
         for name in small:
             a, b = measured(api, small[name]), measured(api, large[name])
