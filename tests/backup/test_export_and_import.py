@@ -18,7 +18,10 @@ LONG = (
 
 @pytest.fixture(scope="module")
 def rich(service):
-    memory = Memory(service)
+    return with_some_of_everything(Memory(service))
+
+
+def with_some_of_everything(memory):
     turns = [
         "Is the boiler fixed?",
         "No, the boiler is still broken.",

@@ -1,16 +1,16 @@
-"""Runs the real Neo4j. Launches are slow, so one story covers the three that matter."""
+"""Runs the real Neo4j. tests/process has its crashes and restarts."""
 
 import os
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import httpx
-import neo4j
 import platformdirs
 import psutil
 import pytest
 
+from harness import QUICK_JAVA, cypher
 from notegrove.core.errors import StartupError
 from notegrove.local import java
 from notegrove.local.login import login_file, neo4j_home, read_login
@@ -23,7 +23,7 @@ import sys
 from pathlib import Path
 from notegrove.local.server import LocalNeo4j
 
-server = LocalNeo4j(Path(sys.argv[1]), Path(sys.argv[2]), maven_mirror=sys.argv[3] or None)
+server = LocalNeo4j(Path(sys.argv[1]), Path(sys.argv[2]), maven_mirror=sys.argv[3] or None, java_options=sys.argv[4:])
 server.launch()
 server.wait_until_ready()
 print(server.pid, flush=True)
@@ -52,20 +52,7 @@ def run_python():
         yield run
 
 
-def query(login, text):
-    """The first value of the result. The driver retries for as long as Neo4j is away."""
-    patience = {"max_transaction_retry_time": 180, "retry_delay_multiplier": 1.1}
-    with neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password), **patience) as driver:
-        return driver.execute_query(text).records[0][0]
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
-def test_a_write_survives_the_death_of_the_service_and_then_of_neo4j(data_dir, run_python):
+def test_neo4j_starts_privately_after_a_failed_first_start_and_in_any_environment(data_dir, run_python):
     # A first start that fails half-way and leaves half a store behind.
     with pytest.raises(StartupError, match=r"(?s)console\.log.*Invalid maximum heap size"):
         LocalNeo4j(data_dir, CACHE_DIR, maven_mirror=MIRROR, heap="plenty").launch()
@@ -74,33 +61,17 @@ def test_a_write_survives_the_death_of_the_service_and_then_of_neo4j(data_dir, r
     (half_a_store / "neostore").write_bytes(b"cut short")
 
     unhelpful = {**os.environ, "LC_ALL": "C", "PATH": "", "JAVA_TOOL_OPTIONS": "-XX:+NoSuchOption"}
-    service = run_python(SERVICE, data_dir, CACHE_DIR, MIRROR or "", env=unhelpful)
+    service = run_python(SERVICE, data_dir, CACHE_DIR, MIRROR or "", QUICK_JAVA, env=unhelpful)
     leftover = psutil.Process(int(service.stdout.readline()))
     first_login = read_login(data_dir)
-    query(first_login, "CREATE (n:Note {text: '团子'}) RETURN n.text")
+    assert cypher(first_login, "CREATE (n:Note {text: '团子'}) RETURN n.text AS text") == [{"text": "团子"}]
     assert_is_private(data_dir, leftover)
 
     service.kill()
     service.wait()
-    assert is_alive(leftover)
-
-    server = LocalNeo4j(data_dir, CACHE_DIR)
-    try:
-        login = server.launch()
-        assert not is_alive(leftover)
-        assert login.password == first_login.password
-        server.wait_until_ready()
-
-        killed = psutil.Process(server.pid)
-        killed.kill()
-        assert query(login, "MATCH (n:Note) RETURN n.text") == "团子"
-        restarted = psutil.Process(server.pid)
-        assert restarted != killed
-    finally:
-        server.stop()
-    assert not is_alive(restarted)
-    assert server.pid is None
-    server.stop()
+    assert not java.has_ended(leftover, 0)
+    java.end_leftovers(neo4j_home(data_dir))
+    assert java.has_ended(leftover, 0)
 
 
 def assert_is_private(data_dir, process):

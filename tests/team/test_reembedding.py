@@ -106,7 +106,7 @@ def test_a_move_is_resumed_while_both_services_search_and_write(team, embedder, 
     )
     wanted = models({"model": "large", "input": ["The ferry leaves at noon."]}).body["data"][0]["embedding"]
     assert np.dot(row["vector"], wanted / np.linalg.norm(wanted)) > 0.999
-    assert found_by_meaning(early, "zither attic") == LONG
+    assert found_by_meaning(early, "spare gaskets") == LONG
 
     # Its settings still name the old model.
     second.stop()
