@@ -39,8 +39,8 @@ MATCH (j:Job {namespace: $namespace, id: id}) DELETE j
 // It takes no lock, so a job may finish while it is read, and then has no properties.
 // name: page
 MATCH (j:Job {namespace: $namespace}) WHERE j.id > $after AND ($state IS NULL OR j.state = $state)
-WITH j{.id, .kind, .subject, .state, .attempts, .error, .run_at} AS job ORDER BY j.namespace, j.id LIMIT $limit
-WHERE none(key IN ['id', 'kind', 'subject', 'state', 'attempts'] WHERE job[key] IS NULL)
+WITH j{.id, .kind, .subject, status: j.state, .attempts, .error, .run_at} AS job ORDER BY j.namespace, j.id LIMIT $limit
+WHERE none(key IN ['id', 'kind', 'subject', 'status', 'attempts'] WHERE job[key] IS NULL)
 RETURN job
 
 // name: retry

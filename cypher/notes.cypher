@@ -82,6 +82,12 @@ WHERE $since <= n.time <= $until AND n.until > $current_at
   AND all(token IN $tag_tokens WHERE n.scope CONTAINS token)
   AND ($exclude_session IS NULL OR n.session <> $exclude_session)
 WITH n ORDER BY n.namespace DESC, n.time DESC, n.id DESC LIMIT $limit
+// Long notes end the page early: after the one that passes the budget, and one more to show that it goes on.
+WITH collect(n) AS page
+LET fitting = reduce(sum = {size: 0, notes: 0}, n IN page | CASE WHEN sum.size > $budget THEN sum ELSE {
+  size: sum.size + coalesce(size(n.content), 0), notes: sum.notes + 1
+} END).notes
+UNWIND page[..fitting + 1] AS n
 RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null, card: null} AS note
 
 // name: in_session

@@ -20,7 +20,8 @@ CALL db.awaitIndexes(86400)
 // name: ping
 RETURN 1 AS alive
 
-// Every write to a namespace starts here. The node has no relationships, so nothing else waits for it.
+// Every write to a namespace starts here, and setting `written_at` is what takes the lock.
+// The node has no relationships, so nothing else waits for it.
 // name: lock_namespace
 MERGE (n:Namespace {name: $namespace}) ON CREATE SET n.sequence = 0, n.created_at = $now
 SET n.written_at = $now

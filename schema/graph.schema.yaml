@@ -1,4 +1,4 @@
-# Every type that the graph may hold, and the rules between them. docs/schema.md explains each key.
+# Every type that the graph may hold, and the rules between them. docs/graph.md explains each key.
 
 eventTypes:
   [decision, issue, incident, fix, preference, plan, risk, insight, action_item, conversation_summary,

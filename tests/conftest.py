@@ -29,6 +29,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A Neo4j is slow to start and to warm up, so all tests of one run in the same process, in order."""
+    for item in items:
+        apart = {"spare_neo4j", "own"} & set(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("other_stores" if apart else "service"))
+
+
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
     """The service with its defaults. NOTEGROVE_TEST_DATA_DIR borrows a Neo4j that already runs there."""
@@ -53,7 +61,9 @@ def demo(service):
 
 @pytest.fixture(scope="session")
 def spare_neo4j(tmp_path_factory):
-    server = LocalNeo4j(tmp_path_factory.mktemp("spare"), Settings().cache_dir, java_options=[QUICK_JAVA])
+    server = LocalNeo4j(
+        tmp_path_factory.mktemp("spare"), Settings().cache_dir, java_options=QUICK_JAVA.split()
+    )
     try:
         login = server.launch()
         server.wait_until_ready()
@@ -78,7 +88,12 @@ def embedder():
 def team(spare_neo4j, embedder, tmp_path_factory):
     """Two services with a key that start together on one empty store. The second goes through routing."""
     folder, login = tmp_path_factory.mktemp("team"), emptied(spare_neo4j)
-    shared = {**scripted_models(embedder), "api_key": "sesame", "rules_dir": folder / "rules"}
+    shared = {
+        **scripted_models(embedder),
+        "api_key": "sesame",
+        "rules_dir": folder / "rules",
+        "job_lease_seconds": 3,
+    }
     routed = replace(login, uri=login.uri.replace("bolt:", "neo4j:"))
     first = Service(folder / "first", login, **shared)
     second = Service(
@@ -100,10 +115,8 @@ def endpoint():
 
 
 @pytest.fixture
-def run(service, memory, monkeypatch, capsys):
+def run_anywhere(monkeypatch, capsys):
     """Runs a command in this process, which is far quicker than starting one."""
-    monkeypatch.setenv("NOTEGROVE_URL", service.url)
-    monkeypatch.setenv("NOTEGROVE_NAMESPACE", memory.namespace)
     monkeypatch.delenv("FORCE_COLOR", raising=False)
 
     def run(*arguments, expect=0, stdin=b"", terminal=False):
@@ -118,6 +131,13 @@ def run(service, memory, monkeypatch, capsys):
         return printed
 
     return run
+
+
+@pytest.fixture
+def run(run_anywhere, service, memory, monkeypatch):
+    monkeypatch.setenv("NOTEGROVE_URL", service.url)
+    monkeypatch.setenv("NOTEGROVE_NAMESPACE", memory.namespace)
+    return run_anywhere
 
 
 @pytest.fixture

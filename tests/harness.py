@@ -15,8 +15,11 @@ import psutil
 from notegrove.local.login import read_login
 
 START_SECONDS = 900  # the first start downloads Neo4j and the models
-# Neo4j does not live long enough in a test for its optimising compiler to pay.
-QUICK_JAVA = "-XX:TieredStopAtLevel=1"
+# Neo4j does not live long enough in a test for optimised code, or for checking its classes, to pay.
+QUICK_JAVA = (
+    "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote "
+    "-Xms600m -Xmn300m -XX:MetaspaceSize=400m"
+)
 
 
 def free_port():
@@ -59,6 +62,7 @@ class Service:
             if login
             else {"neo4j_java_options": QUICK_JAVA}
         ) | settings
+        self.variables = {}
         self.process = None
         key = settings.get("api_key")
         headers = {"Authorization": f"Bearer {key}"} if key else {}
@@ -72,7 +76,10 @@ class Service:
         command = [sys.executable, "-m", "notegrove", "serve", "--port", str(self.port), *self._flags]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                command, env=environment(data_dir=self.data_dir, **self.settings), stdout=log, stderr=log
+                command,
+                env=environment(data_dir=self.data_dir, **self.settings) | self.variables,
+                stdout=log,
+                stderr=log,
             )
         return self
 
@@ -153,16 +160,18 @@ def cypher(login, text, /, **parameters):
         return [record.data() for record in driver.execute_query(text, parameters).records]
 
 
-def emptied(login):
+def emptied(login, dimensions=384):
+    """Indexes that the next store can use stay, because dropping one makes Neo4j plan every query again."""
     cypher(login, "MATCH (n) DETACH DELETE n")
-    for index in cypher(login, "SHOW VECTOR INDEXES YIELD name"):
-        cypher(login, "DROP INDEX $name", name=index["name"])
+    for index in cypher(login, "SHOW VECTOR INDEXES YIELD name, options"):
+        if (index["name"][-1], index["options"]["indexConfig"]["vector.dimensions"]) != ("a", dimensions):
+            cypher(login, "DROP INDEX $name", name=index["name"])
     return login
 
 
-def scripted_models(endpoint, model="small"):
+def scripted_models(endpoint):
     """Settings for a service that starts quickly, because it loads no model."""
-    return {"embedding_base_url": endpoint.url, "embedding_model": model, "reranker_model": "none"}
+    return {"embedding_base_url": endpoint.url, "embedding_model": "small", "reranker_model": "none"}
 
 
 class Memory:

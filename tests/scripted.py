@@ -25,7 +25,7 @@ def error(status, message="no", **headers):
     )
 
 
-def embeddings(request, dimensions=64):
+def embeddings(request, dimensions=384):
     """Texts that share words get near vectors."""
 
     def vector(text):

@@ -15,6 +15,7 @@ from pydantic_settings import (
     SettingsError,
 )
 
+from notegrove.core import limits
 from notegrove.core.decay import Decay
 from notegrove.core.errors import InvalidRequest, StartupError
 from notegrove.core.habits import ReadFusion
@@ -36,11 +37,13 @@ def _comma_separated(value: object) -> object:
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Url = Annotated[str, AfterValidator(_web_address)]
 Secret = Annotated[str | None, Field(repr=False)]
+# A blank key is no key, and never one that an empty header would match.
+Key = Annotated[Secret, AfterValidator(lambda key: (key or "").strip() or None)]
 JavaSize = Annotated[str, Field(pattern=r"^\d+[mMgG]$")]
 
 
 class Settings(BaseSettings):
-    """docs/configuration.md describes each."""
+    """docs/configuration.md describes each, or links to the page that does."""
 
     model_config = SettingsConfigDict(
         env_prefix="NOTEGROVE_", env_nested_delimiter="__", env_ignore_empty=True, coerce_numbers_to_str=True
@@ -48,7 +51,7 @@ class Settings(BaseSettings):
 
     host: str = "127.0.0.1"
     port: int = Field(8765, ge=0, le=65535)
-    api_key: Secret = None
+    api_key: Key = None
     allowed_hosts: Annotated[list[str], NoDecode, BeforeValidator(_comma_separated)] = Field(
         default_factory=list
     )
@@ -73,14 +76,14 @@ class Settings(BaseSettings):
     embedding_base_url: Url | None = None
     embedding_api_key: Secret = None
     next_embedding_api_key: Secret = None
-    embedding_dimensions: int | None = Field(None, ge=1, le=4096)
+    embedding_dimensions: int | None = Field(None, ge=1, le=limits.DIMENSIONS)
     embedding_timeout_seconds: float = Field(20, gt=0)
     embedding_attempts: int = Field(4, ge=1)
 
     reranker_model: str | None = None
     reranker_base_url: Url | None = None
     reranker_api_key: Secret = None
-    reranker_deadline_seconds: float = Field(5, gt=0)
+    reranker_timeout_seconds: float = Field(5, gt=0)
 
     llm_model: str | None = None
     llm_base_url: Url | None = None

@@ -63,12 +63,12 @@ class Engine:
     space: VectorSpace
     decay: Decay
     clock: Clock
-    chat: Chat | None = None
-    reranker: Reranker | None = None
-    rerank_seconds: float = 5
-    link_notes: bool = True
-    evolve_notes: bool = True
-    habits: Habits = field(default_factory=Habits)
+    chat: Chat | None
+    reranker: Reranker | None
+    rerank_seconds: float
+    link_notes: bool
+    evolve_notes: bool
+    habits: Habits
     traffic: Traffic = field(default_factory=Traffic)
     doorbell: Doorbell = field(default_factory=Doorbell)
     unsaved_hits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))

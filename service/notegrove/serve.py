@@ -6,8 +6,8 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Coroutine
-from contextlib import closing, nullcontext, suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from types import FrameType
 
 import uvicorn
@@ -53,7 +53,8 @@ def serve(settings: Settings, demo: bool = False) -> None:
         suppress(KeyboardInterrupt),
         own_neo4j(settings) as (settings, neo4j),
         closing(_bind(settings)) as listener,
-        announcing(settings.data_dir),
+        # With no directory to lock, two services can both get this far, so such a one waits until it listens.
+        announcing(settings.data_dir) if neo4j else nullcontext(),
     ):
         _run_loop(_run(settings, neo4j, listener, demo))
 
@@ -91,14 +92,19 @@ def _bind(settings: Settings) -> socket.socket:
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     if sys.platform != "win32":
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-    try:
+    with _explaining_port_failures(settings):
         listener.bind((settings.host, settings.port))
+    return listener
+
+
+@contextmanager
+def _explaining_port_failures(settings: Settings) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        listener.close()
         raise StartupError(
             f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. Choose another --port or --host."
         ) from error
-    return listener
 
 
 async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.socket, demo: bool) -> None:
@@ -123,7 +129,8 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         )
         # What is loaded by now stays, so the collector need not look at it again.
         gc.freeze()
-        listener.listen(config.backlog)
+        with _explaining_port_failures(settings):
+            listener.listen(config.backlog)
         log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])
         log.info("Open that address to explore the memory. MCP hosts connect to /mcp.")
         if demo:
@@ -134,7 +141,8 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
         ):
             try:
-                await _Server(config).serve([listener])
+                with announcing(settings.data_dir):
+                    await _Server(config).serve([listener])
             finally:
                 await flush_hits(engine)
 

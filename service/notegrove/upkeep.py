@@ -20,7 +20,7 @@ from notegrove.local.homes import UPGRADE_COPIES, replace_home
 from notegrove.local.lock import lock_data_dir
 from notegrove.local.login import neo4j_home
 from notegrove.wiring.models import make_embedder
-from notegrove.wiring.neo4j import any_neo4j, connect, launched, running_neo4j
+from notegrove.wiring.neo4j import any_neo4j, connect, existing_login, launched
 from notegrove.wiring.spaces import measure, recorded_embedder, with_embedder
 
 OnProgress = Callable[[int, int], None]
@@ -68,22 +68,22 @@ def reembed(
                 raise InvalidRequest(f"The store uses {state.current.model}. Name the model to move to.")
             record = await _begin(database, settings, target) if target else state.next
             if record:
-                await _move(database, settings, record, tally, skip_refused)
+                await _move(database, settings, record, tally, skip_refused, target)
             return record or state.current, tally
 
     with any_neo4j(settings) as running:
         return asyncio.run(run(connect(running)))
 
 
-async def _begin(database: Database, settings: Settings, target: Target) -> EmbedderRecord | None:
-    """None if the store is already there. Naming its current model therefore takes a move back."""
+async def _begin(database: Database, settings: Settings, target: Target) -> EmbedderRecord:
+    """Naming the store's current model takes a move back, and makes any vectors that are missing."""
     state = await embedders.read(database)
     assert state.current
     if state.next and target.is_met_by(state.next) and state.next.base_url == target.base_url:
         return state.next
     if target.is_met_by(state.current):
         await abandon_next(database)
-        return None
+        return state.current
     chosen = with_embedder(settings, target.model, target.base_url, target.dimensions)
     embedder = await asyncio.to_thread(make_embedder, chosen)
     try:
@@ -97,12 +97,17 @@ async def _begin(database: Database, settings: Settings, target: Target) -> Embe
 
 
 async def _move(
-    database: Database, settings: Settings, record: EmbedderRecord, tally: Tally, skip_refused: bool
+    database: Database,
+    settings: Settings,
+    record: EmbedderRecord,
+    tally: Tally,
+    skip_refused: bool,
+    target: Target | None = None,
 ) -> None:
     # The store's first embedder has its address in the settings alone.
-    embedder = await (
-        recorded_embedder(settings, record) if record.replaces else asyncio.to_thread(make_embedder, settings)
-    )
+    configured = settings.embedding_base_url if settings.embedding_model == record.model else None
+    base_url = (target and target.base_url) or record.base_url or (None if record.replaces else configured)
+    embedder = await recorded_embedder(settings, replace(record, base_url=base_url))
     try:
         await move_to(database, VectorSpace(embedder, record), tally, skip_refused)
     finally:
@@ -118,7 +123,7 @@ def compact(settings: Settings, on_progress: OnProgress) -> tuple[float, float]:
         )
     data_dir, draft = settings.data_dir, settings.data_dir / _DRAFT
     with lock_data_dir(data_dir):
-        running_neo4j(settings)
+        existing_login(data_dir)
         java.end_leftovers(neo4j_home(draft))
         shutil.rmtree(draft, ignore_errors=True)
         before = megabytes_in(neo4j_home(data_dir))
@@ -126,8 +131,8 @@ def compact(settings: Settings, on_progress: OnProgress) -> tuple[float, float]:
         draft.mkdir(mode=0o700)
         try:
             with (
-                launched(settings, data_dir) as (old, old_server),
-                launched(settings, draft, old.neo4j_password) as (new, new_server),
+                launched(settings, data_dir, aside=True) as (old, old_server),
+                launched(settings, draft, old.neo4j_password, aside=True) as (new, new_server),
             ):
                 old_server.wait_until_ready()
                 new_server.wait_until_ready()

@@ -1,5 +1,7 @@
 """Listing, editing and erasing."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from harness import Memory, fact, stored_text
@@ -168,3 +170,27 @@ def test_changing_what_is_not_there_makes_no_namespace(service):
         memory.delete(f"/v1/{path}", expect=404)
     memory.patch("/v1/notes/x", expect=404, pinned=True)
     assert memory.cypher("MATCH (n:Namespace {name: $namespace}) RETURN n.name") == []
+
+
+def test_reads_go_on_while_what_they_read_is_erased(memory):
+    hub, *others = memory.add(*(fact("Hub", "related_to", f"Spoke {at}") for at in range(25)))
+    memory.settle()
+    with ThreadPoolExecutor(1) as pool:
+        erasing = pool.submit(lambda: [memory.delete(f"/v1/notes/{note_id}") for note_id in others])
+        while not erasing.done():
+            assert memory.note(hub) and memory.get("/v1/entities") and memory.facts("Hub")
+            assert '"kind": "end"' in memory.exported()
+        erasing.result()
+    assert memory.facts("Hub") == {("Hub", "related_to", "Spoke 0")}
+
+
+def test_long_notes_end_a_page_early(memory):
+    written = memory.add(*(f"Note {at}." for at in range(8)))
+    # Written past the service, which would take minutes to index them.
+    memory.settle()
+    memory.cypher("MATCH (n:Note {namespace: $namespace}) SET n.content = $long", long="x" * 1_900_000)
+    first = memory.get("/v1/notes", limit=1000)
+    rest = memory.get("/v1/notes", limit=1000, cursor=first["next_cursor"])
+    assert (len(first["notes"]), rest["next_cursor"]) == (5, None)
+    assert [note["id"] for note in first["notes"] + rest["notes"]] == written[::-1]
+    memory.delete(f"/v1/namespaces/{memory.namespace}")

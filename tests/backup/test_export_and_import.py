@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness import Memory, Service, fact, scripted_models
+from harness import Memory, Service, emptied, fact, scripted_models
 from notegrove import Client, NotFound
 from notegrove.cli.backup import export_to
 from notegrove.cli.importing import import_path
@@ -121,13 +121,18 @@ def test_a_copy_under_another_name_is_the_same_graph(rich, memory, tmp_path):
     ) == [{"at": 4}]
 
 
-def test_an_empty_store_with_another_embedder_gets_it_all_and_asks_no_llm(
-    rich, empty_neo4j, endpoint, tmp_path
-):
+def test_an_empty_store_with_another_embedder_gets_it_all_and_asks_no_llm(empty_neo4j, endpoint, tmp_path):
     first, second, whole = (tmp_path / f"{name}.jsonl" for name in ("first", "second", "whole"))
-    rich.service.command("export", first, "--namespace", rich.namespace)
+    with Service(tmp_path / "data", empty_neo4j, **scripted_models(endpoint)) as original:
+        rich = with_some_of_everything(Memory(original))
+        original.command("export", first, "--namespace", rich.namespace)
+    emptied(empty_neo4j)
     with ScriptedEndpoint() as llm:
-        models = scripted_models(endpoint) | {"llm_base_url": llm.url, "llm_model": "any"}
+        models = scripted_models(endpoint) | {
+            "embedding_model": "other",
+            "llm_base_url": llm.url,
+            "llm_model": "any",
+        }
         with Service(tmp_path / "data", empty_neo4j, **models) as other:
             other.command("import", first)
             copy = Memory(other, rich.namespace)
@@ -144,7 +149,7 @@ def test_an_empty_store_with_another_embedder_gets_it_all_and_asks_no_llm(
             assert restore(Memory(other, "second"), whole.read_text(encoding="utf-8"), tmp_path)
             assert copy.status()["notes"] == 0
             other.command("import", whole)
-            assert content(copy) == content(rich)
+            assert copy.exported() == first.read_text(encoding="utf-8")
         assert llm.requests == []
 
 
@@ -204,3 +209,9 @@ def test_a_failed_export_leaves_the_earlier_file(memory, tmp_path):
     with Client(memory.service.url, namespace=memory.namespace) as client, pytest.raises(NotFound):
         export_to(client, path, everything=False, as_json=False)
     assert [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_count_that_has_grown_past_its_limit_is_still_exported(memory):
+    memory.add({"content": "The ferry leaves at nine.", "hits": 2**53})
+    assert memory.write("The ferry leaves at nine.")[0]["status"] == "duplicate"
+    assert f'"hits": {2**53}' in memory.exported()

@@ -22,7 +22,7 @@ GROUP = "agent:main:telegram:group:7"
 def bring(service, memory, capsys):
     def bring(path):
         with Client(service.url, namespace=memory.namespace) as client:
-            import_path(client, path, None, as_json=True)
+            import_path(client, path, None, None, as_json=True)
         return json.loads(capsys.readouterr().out)
 
     return bring
@@ -314,7 +314,7 @@ def test_sync_reads_only_configured_folders_and_never_repeats_a_captured_turn(se
         with ThreadPoolExecutor() as pool:
             reports = list(pool.map(lambda _: synced.http.post("/v1/sync").json(), range(2)))
         counts = sorted(
-            (report["imported"], report["skipped"], report["summary_imported"]) for report in reports
+            (report["stored"], report["skipped"], report["markdown_stored"]) for report in reports
         )
         assert [(imported, notes) for imported, _, notes in counts] == [(0, 0), (1, 1)]
         assert counts[1][1] - counts[0][1] == 2

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 from notegrove.config import load_settings
@@ -38,3 +41,9 @@ def test_a_wrong_setting_is_named(tmp_path, text, named):
     (tmp_path / "config.yaml").write_text(text, encoding="utf-8")
     with pytest.raises(StartupError, match=named):
         load_settings(tmp_path / "config.yaml")
+
+
+def test_a_blank_key_is_no_key(monkeypatch):
+    for given, key in ((" \r\n", None), (" sesame\n", "sesame")):
+        monkeypatch.setenv("NOTEGROVE_API_KEY", given)
+        assert load_settings(Path(os.devnull)).api_key == key

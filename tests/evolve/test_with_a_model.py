@@ -108,7 +108,7 @@ def test_attributes_that_the_note_does_not_bear_out_are_dropped(memory, model):
 def test_an_outage_postpones_the_models_part(memory, model, outage):
     model.describe = lambda call: outage
     [boiler] = memory.add(BOILER)
-    [job] = wait_for(lambda: [job for job in jobs(memory, state="pending") if job["error"]])
+    [job] = wait_for(lambda: [job for job in jobs(memory, status="pending") if job["error"]])
     assert str(outage.status) in job["error"] and job["attempts"] == 0
     assert "boiler" in memory.note(boiler)["keywords"]
     model.describe = description
@@ -171,13 +171,14 @@ def test_calls_and_prompts_do_not_grow_with_the_note_or_the_graph(memory, model)
         for last in ("Holt", "Lund", "Moss", "Nagy", "Orr", "Pike", "Ruiz", "Soto")
     ]
     crowd = f"The budget meeting was attended by {', '.join(people)}. " + "The budget was discussed. " * 150
-    settled(memory, *(f"{name} attended the budget meeting." for name in people[::5]))
-    model.calls.clear()
+    settled(memory, *(f"{name} attended the budget meeting." for name in people[::2]))
     model.describe = lambda call: description(call, entities=[{"name": name} for name in people])
-    [note_id] = settled(memory, crowd)
-    assert 1 <= len(model.calls) <= 4
-    assert max(len(call.shown) for call in model.calls) < 3_000
-    assert len(memory.note(note_id)["entities"]) <= 8
+    for graph, most_calls in ((Memory(memory.service), 1), (memory, 4)):
+        model.calls.clear()
+        [note_id] = settled(graph, crowd)
+        assert 1 <= len(model.calls) <= most_calls
+        assert max(len(call.shown) for call in model.calls) < 3_000
+        assert len(graph.note(note_id)["entities"]) <= 8
 
 
 def test_namespaces_take_turns_stay_apart_and_count_their_own_tokens(memory, model):
@@ -259,7 +260,7 @@ def test_a_job_whose_workers_kept_dying_is_listed_and_can_be_retried(memory, mod
     worn = "MATCH (j:Job {namespace: $namespace, id: $id}) SET j.attempts = $claims RETURN j.id"
     wait_for(lambda: memory.cypher(worn, id=f"describe:{boiler}", claims=MOST_CLAIMS))
     gate.open()
-    [job] = wait_for(lambda: jobs(memory, state="failed"))
+    [job] = wait_for(lambda: jobs(memory, status="failed"))
     assert (job["kind"], job["subject"]) == ("describe", boiler) and job["error"]
     assert Memory(memory.service).post("/v1/jobs/retry") == {"jobs": 0}
     assert memory.post("/v1/jobs/retry", ids=[job["id"]]) == {"jobs": 1}
@@ -275,7 +276,7 @@ def test_a_job_that_keeps_raising_ends_as_failed(memory):
         subject=boiler,
         attempts=MOST_ATTEMPTS - 1,
     )
-    [job] = wait_for(lambda: jobs(memory, state="failed"))
+    [job] = wait_for(lambda: jobs(memory, status="failed"))
     assert (job["attempts"], job["run_at"]) == (MOST_ATTEMPTS, None) and "KeyError" in job["error"]
 
 

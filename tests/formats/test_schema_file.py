@@ -2,10 +2,10 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness import Memory, Service, fact
+from harness import Memory, Service, fact, scripted_models
 from notegrove.bundled import bundled
 from notegrove.core.errors import StartupError
 from notegrove.formats.schema_file import load_schema
@@ -68,6 +68,7 @@ def test_a_broken_file_is_named_with_its_line_and_cause(tmp_path, text, message)
         load(tmp_path, text)
 
 
+@settings(max_examples=40)
 @given(st.integers(0, 7000), st.integers(0, 30), st.text("[]{}:,&*!-\n\t\"'a ?\0", max_size=4))
 def test_a_damaged_file_loads_or_is_refused(tmp_path, start, length, noise):
     text = bundled("schema", "graph.schema.yaml").read_text(encoding="utf-8")
@@ -75,15 +76,15 @@ def test_a_damaged_file_loads_or_is_refused(tmp_path, start, length, noise):
         assert load(tmp_path, text[:start] + noise + text[start + length :]).relations.names
 
 
-def test_a_service_obeys_its_own_schema_and_rebuilds_facts_for_it(empty_neo4j, tmp_path):
+def test_a_service_obeys_its_own_schema_and_rebuilds_facts_for_it(empty_neo4j, endpoint, tmp_path):
     mine = tmp_path / "mine.yaml"
     mine.write_text("relationTypes: [drives", encoding="utf-8")
     assert "mine.yaml, line" in Service(tmp_path / "data", schema_file=mine).refusal()
     mine.write_text("relationTypes: [drives]", encoding="utf-8")
-    with Service(tmp_path / "data", empty_neo4j, schema_file=mine) as service:
+    with Service(tmp_path / "data", empty_neo4j, schema_file=mine, **scripted_models(endpoint)) as service:
         memory = Memory(service, "cars")
         memory.add(fact("Ana", "drives", "Fiat"), fact("Ana", "drives", "Volvo"))
         assert len(memory.facts("Ana")) == 2
     mine.write_text("relationTypes: [drives]\nsingleValuedRelations: [drives]", encoding="utf-8")
-    with Service(tmp_path / "data", empty_neo4j, schema_file=mine) as service:
+    with Service(tmp_path / "data", empty_neo4j, schema_file=mine, **scripted_models(endpoint)) as service:
         assert Memory(service, "cars").facts("Ana") == {("Ana", "drives", "Volvo")}

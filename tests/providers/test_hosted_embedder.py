@@ -3,7 +3,7 @@ import asyncio
 import numpy as np
 import pytest
 
-from harness import Memory, Service, free_port
+from harness import Memory, Service, free_port, scripted_models
 from notegrove.core.errors import ModelRefused, ModelUnavailable
 from notegrove.providers.endpoint import Endpoint
 from notegrove.providers.hosted_embedder import HostedEmbedder
@@ -66,7 +66,7 @@ def test_loopback_bypasses_the_proxy_and_no_other_key_is_sent(endpoint, monkeypa
 def test_each_note_ends_stored_or_refused_and_search_outlives_the_model(
     empty_neo4j, endpoint, tmp_path, status
 ):
-    settings = {"embedding_base_url": endpoint.url, "embedding_model": "m", "embedding_attempts": 1}
+    settings = scripted_models(endpoint) | {"embedding_attempts": 1}
     with Service(tmp_path / "data", empty_neo4j, **settings) as service:
         memory = Memory(service)
         endpoint.script = lambda request: (

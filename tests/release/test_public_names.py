@@ -56,6 +56,13 @@ def flags(command, name):
         yield from flags(subcommand, f"{name} {child}")
 
 
+def settings(model, prefix):
+    for name, field in model.model_fields.items():
+        yield prefix + name
+        if hasattr(field.annotation, "model_fields"):
+            yield from settings(field.annotation, f"{prefix}{name}.")
+
+
 def names():
     yield from (f"notegrove.{name}" for name in notegrove.__all__)
     for name in models.__all__:
@@ -70,7 +77,7 @@ def names():
             ):
                 place = f" at {at}" if given.kind is given.POSITIONAL_OR_KEYWORD else ""
                 yield from [f"Client.{name}({given.name}{place})"] * (at > 0)
-    yield from (f"setting {name}" for name in Settings.model_fields)
+    yield from settings(Settings, "setting ")
     yield from (
         f"MCP {name}({field})" for name, tool in TOOLS.items() for field in tool.arguments.model_fields
     )

@@ -5,12 +5,14 @@ store_1.jsonl has every node and edge of a store of format 1, and export_1.jsonl
 
 import json
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from harness import Memory, Service, cypher, emptied, scripted_models
 from notegrove.graph.queries import migrations, query_text
+from scripted import embeddings
 
 HERE = Path(__file__).parent
 
@@ -36,7 +38,8 @@ def holds(record, released):
 
 @pytest.fixture(scope="module")
 def opened(spare_neo4j, embedder, tmp_path_factory):
-    load_store(emptied(spare_neo4j), HERE / "store_1.jsonl")
+    load_store(emptied(spare_neo4j, 64), HERE / "store_1.jsonl")
+    embedder.script = partial(embeddings, dimensions=64)
     with Service(
         tmp_path_factory.mktemp("released") / "data", spare_neo4j, **scripted_models(embedder)
     ) as service:

@@ -8,8 +8,9 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from harness import Memory, wait_for
@@ -45,6 +46,36 @@ def test_what_one_process_acknowledges_the_other_reads(team):
         [note_id] = writer.add(f"Parcel {number} is in bay {number}.")
         assert note_id in reader.ids(f"parcel {number}")
         writer, reader = reader, writer
+
+
+def test_two_processes_write_one_conversation_and_one_is_killed(team):
+    first, second = team
+    namespace, acknowledged = Memory(first).namespace, []
+
+    def talk(service, name):
+        with suppress(httpx.TransportError):
+            for at in range(12):
+                turn = {"content": f"{name} {at}", "session": "s", "entities": ["KVB"]}
+                acknowledged.extend(Memory(service, namespace).add(turn))
+
+    with ThreadPoolExecutor() as pool:
+        talking = [pool.submit(talk, service, name) for service in team for name in ("Ana", "Bo")]
+        wait_for(lambda: len(acknowledged) >= 10)
+        second.kill()
+        second.launch()
+        for talker in talking:
+            talker.result()
+    memory = Memory(first, namespace)
+    memory.settle()
+    rows = memory.cypher(
+        "MATCH (n:Note {namespace: $namespace})-[:MENTIONS]->(:Entity {name: 'KVB'}) "
+        "RETURN n.id AS id, n.position AS position, COUNT { (n)-[:NEXT]->() } AS following ORDER BY position"
+    )
+    assert {row["id"] for row in rows} >= set(acknowledged)
+    assert [(row["position"], row["following"]) for row in rows] == [
+        (at, int(at < len(rows))) for at in range(1, len(rows) + 1)
+    ]
+    second.wait_until_ready()
 
 
 def test_requests_past_the_limit_get_a_429_and_one_key_cannot_take_all(team, embedder):

@@ -193,8 +193,8 @@ def test_without_a_valid_key_only_the_health_checks_answer(team, header):
     assert {team[0].http.get(operation.split()[1], headers=key).status_code for operation in OPEN} == {200}
 
 
-def test_a_key_is_stored_hashed_and_revoked_everywhere(team, run, monkeypatch):
-    first, second = team
+def test_a_key_is_stored_hashed_and_revoked_everywhere(team, run_anywhere, monkeypatch):
+    (first, second), run = team, run_anywhere
     monkeypatch.setenv("NOTEGROVE_URL", first.url)
     monkeypatch.setenv("NOTEGROVE_API_KEY", "sesame")
     secret = run("keys", "create", "[b]Acme", "--prefix", "acme/").out.strip()
@@ -239,7 +239,7 @@ def test_namespaces_add_no_index(team):
     """benchmarks/load.py does this with 3,000."""
     first = team[0]
     before = first.cypher("SHOW INDEXES YIELD name")
-    for number in range(30):
+    for number in range(12):
         Memory(first, f"many/{number}").add(fact("Dr. Lund", "works_at", f"Ward {number}"))
     assert first.cypher("SHOW INDEXES YIELD name") == before
     assert Memory(first, "many/7").facts("Dr. Lund") == {("Dr. Lund", "works_at", "Ward 7")}

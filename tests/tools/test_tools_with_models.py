@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from harness import Memory, Service, cypher, wait_for
+from harness import Memory, Service, emptied, wait_for
 from scripted import Reply, ScriptedEndpoint, error
 from toolbox import ENGLISH_SESSION, data, layer, talk
 
@@ -45,7 +45,7 @@ def models():
 
 @pytest.fixture(scope="module")
 def equipped(spare_neo4j, models, tmp_path_factory):
-    cypher(spare_neo4j, "MATCH (n) WHERE NOT n:Store DETACH DELETE n")
+    emptied(spare_neo4j)
     folder = tmp_path_factory.mktemp("equipped")
     settings = {
         f"{kind}_{name}": value
@@ -56,7 +56,7 @@ def equipped(spare_neo4j, models, tmp_path_factory):
     with Service(
         folder / "data",
         spare_neo4j,
-        reranker_deadline_seconds=1,
+        reranker_timeout_seconds=1,
         sync_folders=json.dumps([str(folder / "absent")]),
         **settings,
         **timers,

@@ -15,6 +15,7 @@ from notegrove.api.routes import (
     jobs,
     keys,
     knowledge,
+    layers,
     notes,
     openclaw,
     operations,
@@ -46,6 +47,19 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
     )
     app.add_middleware(Observer)
     install_handlers(app)
-    for routes in (recall, notes, knowledge, jobs, tools, sources, openclaw, backup, keys, operations, page):
+    for routes in (
+        recall,
+        notes,
+        knowledge,
+        jobs,
+        layers,
+        tools,
+        sources,
+        openclaw,
+        backup,
+        keys,
+        operations,
+        page,
+    ):
         app.include_router(routes.router)
     return app

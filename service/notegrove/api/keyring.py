@@ -23,7 +23,7 @@ REMEMBER_SECONDS = 2.0
 class Keyring:
     def __init__(self, engine: Engine, admin_key: str | None) -> None:
         self._engine = engine
-        self._admin_hash = admin_key and _hashed(admin_key.strip().encode())
+        self._admin_hash = admin_key and _hashed(admin_key.encode())
         self._grants: dict[str, Grant] = {}
         self._store_has_keys: bool | None = None
         self._forget_at = 0.0

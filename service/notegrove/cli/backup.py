@@ -19,13 +19,13 @@ BATCH_RECORDS = 200
 def export_to(client: Client, path: Path, everything: bool, as_json: bool) -> None:
     """An earlier file of that name is replaced only by a whole export."""
     if str(path) == "-":
-        client.export(sys.stdout.buffer, everything=everything)
+        client.export(sys.stdout.buffer, all_namespaces=everything)
         return
     if path.is_dir():
         raise InvalidRequest(f"{path} is a folder. Name a file, such as memory.jsonl.")
     # A device or a pipe must be written to, and not replaced.
     with path.open("wb") if path.exists() and not path.is_file() else replacing(path) as file:
-        records = client.export(file, everything=everything)
+        records = client.export(file, all_namespaces=everything)
     if as_json:
         print_json({"file": str(path), "records": records})
     else:

@@ -8,8 +8,8 @@ from typer.core import TyperGroup
 
 from notegrove.cli import (
     autostart,
+    import_export,
     keys,
-    moving,
     openclaw,
     operating,
     rebuilding,
@@ -46,7 +46,7 @@ app = typer.Typer(
 )
 app.add_typer(remembering.app)
 app.add_typer(recalling.app)
-app.add_typer(moving.app)
+app.add_typer(import_export.app)
 app.add_typer(operating.app)
 app.add_typer(rebuilding.app)
 app.add_typer(keys.app, name="keys")

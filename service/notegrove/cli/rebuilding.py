@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from notegrove.cli import terminal
 from notegrove.cli.options import Config, DataDir, Json
+from notegrove.core import limits
 
 app = typer.Typer()
 
@@ -20,7 +21,7 @@ def reembed(
     ] = None,
     base_url: Annotated[str | None, Option(metavar="URL", help="Its endpoint, if it is hosted.")] = None,
     dimensions: Annotated[
-        int | None, Option(min=1, max=4096, help="The size to ask the endpoint for.")
+        int | None, Option(min=1, max=limits.DIMENSIONS, help="The size to ask the endpoint for.")
     ] = None,
     skip_refused: Annotated[bool, Option("--skip-refused", help="Go on if it refuses some notes.")] = False,
     data_dir: DataDir = None,
@@ -43,15 +44,15 @@ def reembed(
     if as_json:
         moved = {"model": record.model, "dimensions": record.dimensions}
         terminal.print_json(moved | {"vectors": tally.vectors, "refused": sorted(tally.refused)})
-        return
-    print(
-        f"The store uses {record.model}, with {record.dimensions} dimensions. {tally.vectors:,} vectors were made."
-    )
-    if tally.refused:
-        terminal.remark(f"It refused {len(tally.refused):,} notes, which are found by their words alone.")
+    else:
+        print(f"The store uses {record.model}, with {record.dimensions} dimensions.")
+        print(f"{tally.vectors:,} vectors were made.")
     terminal.remark(
         "Running services follow by themselves. Name the model in their settings when convenient."
     )
+    if tally.refused:
+        terminal.remark(f"It refused {len(tally.refused):,} notes, which are found by their words alone.")
+        raise typer.Exit(0 if skip_refused else 1)
 
 
 @app.command()

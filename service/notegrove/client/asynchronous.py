@@ -131,7 +131,7 @@ class AsyncClient(BaseClient):
         *,
         status: Literal["pending", "accepted", "rejected", "all"] = "pending",
         limit: int | None = None,
-    ) -> models.Conflicts:
+    ) -> models.ConflictPage:
         """Clashes between facts, most recently changed first."""
         return await self._run(self._calls.conflicts(status, limit))
 
@@ -177,11 +177,11 @@ class AsyncClient(BaseClient):
         """Makes a key stop working."""
         return await self._run(self._calls.revoke_key(key_id))
 
-    async def export(self, file: BinaryIO, *, everything: bool = False) -> int:
+    async def export(self, file: BinaryIO, *, all_namespaces: bool = False) -> int:
         """Streams the namespace, or all of them, into a file. Returns the number of records."""
         from notegrove.client.download import Download
 
-        download = Download(self.url, self.namespace, everything, file)
+        download = Download(self.url, self.namespace, all_namespaces, file)
         with download.translating_failures():
             async with self._http.stream("GET", download.path, params=download.params) as response:
                 if not response.is_success:

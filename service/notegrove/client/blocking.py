@@ -132,7 +132,7 @@ class Client(BaseClient):
         *,
         status: Literal["pending", "accepted", "rejected", "all"] = "pending",
         limit: int | None = None,
-    ) -> models.Conflicts:
+    ) -> models.ConflictPage:
         """Clashes between facts, most recently changed first."""
         return self._run(self._calls.conflicts(status, limit))
 
@@ -176,11 +176,11 @@ class Client(BaseClient):
         """Makes a key stop working."""
         return self._run(self._calls.revoke_key(key_id))
 
-    def export(self, file: BinaryIO, *, everything: bool = False) -> int:
+    def export(self, file: BinaryIO, *, all_namespaces: bool = False) -> int:
         """Streams the namespace, or all of them, into a file. Returns the number of records."""
         from notegrove.client.download import Download
 
-        download = Download(self.url, self.namespace, everything, file)
+        download = Download(self.url, self.namespace, all_namespaces, file)
         with (
             download.translating_failures(),
             self._http.stream("GET", download.path, params=download.params) as response,

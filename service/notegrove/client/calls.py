@@ -109,9 +109,9 @@ class Calls:
         request = self._request(curation.Unmerge, entity=entity)
         return self._send_once("POST", "/v1/entities/unmerge", request, models.Entity)
 
-    def conflicts(self, status: str, limit: int | None) -> Plan[models.Conflicts]:
+    def conflicts(self, status: str, limit: int | None) -> Plan[models.ConflictPage]:
         request = self._request(curation.ConflictListing, status=status, limit=limit)
-        return self._send("GET", "/v1/conflicts", request, models.Conflicts)
+        return self._send("GET", "/v1/conflicts", request, models.ConflictPage)
 
     def decide(self, conflict_id: str, action: str) -> Plan[models.FactConflict]:
         request = self._request(curation.Decision, action=action)

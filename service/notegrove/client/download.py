@@ -17,8 +17,8 @@ _TAIL_BYTES = 1000
 class Download:
     path = "/v1/export"
 
-    def __init__(self, url: str, namespace: str, everything: bool, file: BinaryIO) -> None:
-        self.params = {"all": "true"} if everything else {"namespace": namespace}
+    def __init__(self, url: str, namespace: str, all_namespaces: bool, file: BinaryIO) -> None:
+        self.params = {"all": "true"} if all_namespaces else {"namespace": namespace}
         self._url = url
         self._file = file
         self._tail = b""

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypedDict
 
 from notegrove.core.models.backup import Record
 from notegrove.core.models.curation import (
-    Conflicts,
+    ConflictPage,
     Entity,
     EntityPage,
     FactConflict,
@@ -35,7 +35,7 @@ from notegrove.core.models.search import Answer, Context, Filters, Hit, SearchRe
 __all__ = [
     "Answer",
     "ApiKey",
-    "Conflicts",
+    "ConflictPage",
     "Context",
     "CreatedKey",
     "Diagnostics",

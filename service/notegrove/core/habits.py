@@ -1,6 +1,6 @@
 """What the service does by itself, and how the Cortex tools read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import Field
@@ -16,10 +16,10 @@ class ReadFusion(Request):
 
 @dataclass(frozen=True)
 class Habits:
-    session_idle_minutes: float = 30
-    auto_sync: bool = True
-    sync_folders: tuple[Path, ...] = ()
-    auto_reflect: bool = False
-    auto_reflect_interval_minutes: float = 30
-    rules_dir: Path | None = None
-    read_fusion: ReadFusion = field(default_factory=ReadFusion)
+    session_idle_minutes: float
+    auto_sync: bool
+    sync_folders: tuple[Path, ...]
+    auto_reflect: bool
+    auto_reflect_interval_minutes: float
+    rules_dir: Path
+    read_fusion: ReadFusion

@@ -19,3 +19,8 @@ EDGES = 2_000
 CONTEXT_TOKENS = 100_000
 FILTER_VALUES = 50
 FILTER_COMBINATIONS = 100
+# The most that Neo4j indexes.
+DIMENSIONS = 4_096
+# The most that any reader of JSON holds exactly.
+COUNT = 2**53
+PAGE_CHARACTERS = 8_000_000

@@ -1,7 +1,7 @@
 """The queue of clashes that time cannot settle."""
 
 from notegrove.core.errors import Conflict, NotFound
-from notegrove.core.models.curation import ConflictListing, Conflicts, Decision, FactConflict
+from notegrove.core.models.curation import ConflictListing, ConflictPage, Decision, FactConflict
 from notegrove.engine import Engine
 from notegrove.graph import audit, facts
 from notegrove.graph.database import Transaction
@@ -10,9 +10,9 @@ from notegrove.graph.facts import Touched
 STATES = ("pending", "accepted", "rejected")
 
 
-async def list_conflicts(engine: Engine, query: ConflictListing) -> Conflicts:
+async def list_conflicts(engine: Engine, query: ConflictListing) -> ConflictPage:
     states = STATES if query.status == "all" else [query.status]
-    return Conflicts(
+    return ConflictPage(
         conflicts=await facts.conflicts(engine.database.reader(query.namespace), states, query.limit)
     )
 

@@ -48,14 +48,14 @@ async def move_to(database: Database, space: VectorSpace, tally: Tally, skip_ref
     if state.next == space.record:
         await vectors.create_indexes(database, space.record)
         await _fill(database, space, tally)
+        if tally.vectors:
+            # The first pass may have taken hours, and this leaves only moments to catch up with.
+            await _fill(database, space, tally)
         if tally.refused and not skip_refused:
             raise ModelRefused(
                 f"{space.record.model} refused {len(tally.refused):,} notes, such as {min(tally.refused)}, so the "
                 "store keeps its embedder. With --skip-refused, those notes are then found by their words alone."
             )
-        if tally.vectors:
-            # The first pass may have taken hours, and this leaves only moments to catch up with.
-            await _fill(database, space, tally)
         state = await embedders.change(database, state, current=state.next, next=None, previous=state.current)
     if state.previous and state.previous.id:
         await asyncio.sleep(WATCH_SECONDS + GRACE_SECONDS)
@@ -74,6 +74,7 @@ async def abandon_next(database: Database) -> None:
 
 async def _fill(database: Database, space: VectorSpace, tally: Tally) -> None:
     slot, seen = space.record.slot, 0
+    tally.refused.clear()
     async for namespace in store.every_namespace(database):
         reader, write = database.reader(namespace), partial(database.write, namespace, create=False)
         with suppress(NotFound):  # it was erased meanwhile

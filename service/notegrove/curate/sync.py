@@ -75,11 +75,11 @@ async def sync_folders(engine: Engine, actor: str) -> SyncReport:
             await import_sources(others, memory, turns)
             await import_sources(markdown, memory, notes)
     return SyncReport(
-        imported=turns.stored,
+        stored=turns.stored,
         skipped=_not_stored(turns),
-        files_processed=turns.sources_read + notes.sources_read,
-        summary_imported=notes.stored,
-        summary_skipped=_not_stored(notes) + notes.sources_unchanged,
+        sources_read=turns.sources_read + notes.sources_read,
+        markdown_stored=notes.stored,
+        markdown_skipped=_not_stored(notes) + notes.sources_unchanged,
         problems=[": ".join(problem.values()) for problem in turns.problems + notes.problems],
     )
 

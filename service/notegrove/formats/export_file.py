@@ -81,7 +81,7 @@ def _parsed(where: str, text: str | None) -> Line:
         fields = None
     if not isinstance(fields, dict):
         raise InvalidRequest(f"{where}: the file is cut short or damaged here. {_ADVICE}")
-    if fields.get("kind") == "export" and fields.get("version") != VERSION:
+    if fields.get("kind") == "export" and fields.get("version") not in (VERSION, str(VERSION)):
         raise InvalidRequest(
             f"{where}: this export has version {fields.get('version')!r:.20}, and this notegrove reads "
             f"version {VERSION}. Upgrade notegrove."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from notegrove.core.models.curation import AuditEntry
-from notegrove.graph.database import Reader, Transaction, native
+from notegrove.graph.database import Reader, Transaction, native, rereading
 
 
 async def record(tx: Transaction, actor: str, entries: Iterable[tuple[str, list[str]]]) -> None:
@@ -15,6 +15,7 @@ async def record(tx: Transaction, actor: str, entries: Iterable[tuple[str, list[
     await tx.write_all("audit.record", rows)
 
 
+@rereading
 async def page(reader: Reader, before: int | None, concerning: str | None, limit: int) -> list[AuditEntry]:
     rows = await reader.rows("audit.page", before=before or 2**62, id=concerning, limit=limit)
     return [AuditEntry(**row["entry"] | {"at": native(row["entry"]["at"])}) for row in rows]

@@ -7,7 +7,8 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, 
 from contextlib import asynccontextmanager, contextmanager, suppress
 from copy import copy
 from datetime import UTC, datetime
-from typing import Any, Protocol, Self, TypeVar, overload
+from functools import wraps
+from typing import Any, ParamSpec, Protocol, Self, TypeVar, overload
 from weakref import WeakValueDictionary
 
 import neo4j
@@ -26,9 +27,11 @@ log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
 
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 2
+REREADS = 3
 DEFINE_PAUSES = (0.2, 1, 3)
 # A process that freezes while it holds a namespace's lock loses it after this long.
 LONGEST_WRITE_SECONDS = 300
@@ -286,6 +289,19 @@ def _translated_failures() -> Iterator[None]:
             raise
         log.warning("Neo4j answered %s", error.code)
         raise Unavailable(_AWAY) from error
+
+
+def rereading(read: Callable[Arguments, Awaitable[Result]]) -> Callable[Arguments, Awaitable[Result]]:
+    """Reads take no locks, so what is erased under one comes back with holes. The next read is whole."""
+
+    @wraps(read)
+    async def patient(*given: Arguments.args, **named: Arguments.kwargs) -> Result:
+        for _ in range(REREADS):
+            with suppress(ValueError, KeyError, TypeError, AttributeError):
+                return await read(*given, **named)
+        return await read(*given, **named)
+
+    return patient
 
 
 def packed(vector: NDArray[np.float32] | None) -> Vector | None:

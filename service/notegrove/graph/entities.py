@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from notegrove.core.models.curation import Entity
 from notegrove.core.models.notes import Mention
 from notegrove.core.records import StoredEntity
-from notegrove.graph.database import LAST_STRING, Reader, Transaction, packed
+from notegrove.graph.database import LAST_STRING, Reader, Transaction, packed, rereading
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Spelling:
     generated: bool
 
 
+@rereading
 async def get_many(reader: Reader, keys: Iterable[str]) -> dict[str, StoredEntity]:
     """The entities with these keys, and those that they were merged into."""
     wanted = sorted(set(keys))
@@ -58,9 +59,10 @@ async def mention(tx: Transaction, mentions: Iterable[NewMention]) -> None:
 async def nearest(reader: Reader, slot: str, vector: NDArray[np.float32], limit: int) -> dict[str, float]:
     """Names, each with its cosine to the vector."""
     rows = await reader.rows("entities.nearest", slot=slot, vectors=[packed(vector)], limit=limit)
-    return {row["name"]: row["cosine"] for row in rows}
+    return {row["name"]: row["cosine"] for row in rows if row["name"]}
 
 
+@rereading
 async def page(reader: Reader, after: str, entity_type: str | None, limit: int) -> dict[str, Entity]:
     """By key, in order. Merged names appear as aliases."""
     rows = await reader.rows(
@@ -74,12 +76,14 @@ async def summary(reader: Reader, key: str) -> Entity:
     return Entity(**row["entity"])
 
 
+@rereading
 async def families(reader: Reader, roots: Iterable[str]) -> dict[str, StoredEntity]:
     """These entities, and all that were merged into them."""
     rows = await reader.rows("entities.families", roots=sorted(set(roots)))
     return {row["entity"]["key"]: StoredEntity(**row["entity"]) for row in rows}
 
 
+@rereading
 async def near_pairs(
     reader: Reader, slot: str, keys: Iterable[str], each: int
 ) -> list[tuple[Mention, Mention, float]]:

@@ -1,6 +1,6 @@
 """Reads all that a namespace holds as the records of an export, in the order that restores it."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, TypeVar, get_args
 
@@ -17,10 +17,11 @@ from notegrove.core.models.backup import (
     SessionRecord,
     SourceRecord,
 )
-from notegrove.graph.database import Reader, Row, native
+from notegrove.graph.database import Reader, Row, native, rereading
 from notegrove.graph.properties import from_properties
 
 Model = TypeVar("Model", bound=BaseModel)
+Item = TypeVar("Item")
 
 # The audit entry of a restore. Exports leave it out, so that a restored copy exports as its original does.
 RESTORED = "note.restored"
@@ -29,6 +30,7 @@ CHARACTERS_PER_READ = 2_000_000
 _JOB_KINDS = list(get_args(get_args(NoteRecord.model_fields["jobs"].annotation)[0]))
 
 
+@rereading
 async def namespace(reader: Reader) -> NamespaceRecord | None:
     rows = await reader.rows("export.namespace", restored=RESTORED)
     return _record(NamespaceRecord, rows[0]["record"]) if rows else None
@@ -36,32 +38,59 @@ async def namespace(reader: Reader) -> NamespaceRecord | None:
 
 async def records(reader: Reader) -> AsyncIterator[list[Record]]:
     for aliases in (False, True):
-        async for page in _pages(reader, "export.entities", "", aliases=aliases):
-            yield [_record(EntityRecord, row["record"]) for row in page if row["record"]["name"]]
+        async for page in _pages(reader, "export.entities", "", _each(EntityRecord), aliases=aliases):
+            yield page
     for layer in ("message", "event", "rule"):
-        async for page in _pages(reader, "export.note_sizes", -1, layer=layer):
-            for ids in _within_budget(page):
-                rows = await reader.rows("export.notes", ids=ids, job_kinds=_JOB_KINDS)
-                yield [record for row in rows if row["note"].get("content") for record in _note(row)]
-    async for page in _pages(reader, "export.facts", ""):
-        yield [_record(FactRecord, fact) for row in page for fact in row["records"] if fact["valid_from"]]
-    async for page in _pages(reader, "export.sessions", ""):
-        yield [_record(SessionRecord, row["record"]) for row in page]
-    async for page in _pages(reader, "export.sources", ""):
-        yield [_record(SourceRecord, row["record"]) for row in page]
-    async for page in _pages(reader, "export.audit", -1):
-        yield [_record(AuditRecord, row["record"]) for row in page if row["record"]["action"] != RESTORED]
+        async for groups in _pages(reader, "export.note_sizes", -1, _within_budget, layer=layer):
+            for ids in groups:
+                yield await _notes(reader, ids)
+    for name, after, convert in (
+        ("export.facts", "", _facts),
+        ("export.sessions", "", _each(SessionRecord)),
+        ("export.sources", "", _each(SourceRecord)),
+        ("export.audit", -1, _audit),
+    ):
+        async for page in _pages(reader, name, after, convert):
+            yield page
 
 
-async def _pages(reader: Reader, name: str, after: object, **parameters: Any) -> AsyncIterator[list[Row]]:
-    # What is erased while it is read comes back with no properties.
-    while page := [
-        row
-        for row in await reader.rows(name, after=after, limit=PAGE, **parameters)
-        if row["cursor"] is not None
-    ]:
-        yield page
-        after = page[-1]["cursor"]
+async def _pages(
+    reader: Reader,
+    name: str,
+    after: object,
+    convert: Callable[[list[Row]], Iterable[Item]],
+    **parameters: Any,
+) -> AsyncIterator[list[Item]]:
+    @rereading
+    async def read(after: object) -> tuple[object, list[Item]]:
+        rows = await reader.rows(name, after=after, limit=PAGE, **parameters)
+        if rows and rows[-1]["cursor"] is None:
+            raise ValueError("the last row was erased while it was read")
+        return rows[-1]["cursor"] if rows else None, list(convert(rows))
+
+    while True:
+        after, items = await read(after)
+        if after is None:
+            return
+        yield items
+
+
+def _each(model: type[Any]) -> Callable[[list[Row]], Iterable[Record]]:
+    return lambda rows: (_record(model, row["record"]) for row in rows)
+
+
+def _facts(rows: list[Row]) -> Iterable[Record]:
+    return (_record(FactRecord, fact) for row in rows for fact in row["records"])
+
+
+def _audit(rows: list[Row]) -> Iterable[Record]:
+    return (_record(AuditRecord, row["record"]) for row in rows if row["record"]["action"] != RESTORED)
+
+
+@rereading
+async def _notes(reader: Reader, ids: list[str]) -> list[Record]:
+    rows = await reader.rows("export.notes", ids=ids, job_kinds=_JOB_KINDS)
+    return [record for row in rows for record in _note(row)]
 
 
 def _within_budget(page: list[Row]) -> Iterator[list[str]]:

@@ -10,7 +10,7 @@ from notegrove.core.models.notes import Relation
 from notegrove.core.schema import Schema
 from notegrove.core.text import name_key
 from notegrove.core.timeline import Claim, Interval, Timeline, build_timeline
-from notegrove.graph.database import Reader, Row, Transaction, in_utc, native
+from notegrove.graph.database import Reader, Row, Transaction, in_utc, native, rereading
 
 
 @dataclass(frozen=True)
@@ -175,6 +175,7 @@ async def move_in_time(tx: Transaction, note_id: str, old: datetime, new: dateti
     await touch_stated_by(tx, [note_id], touched)
 
 
+@rereading
 async def conflicts(
     reader: Reader, states: Sequence[str], limit: int, claim_id: str | None = None
 ) -> list[FactConflict]:

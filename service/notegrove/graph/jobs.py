@@ -116,11 +116,7 @@ async def cancel(tx: Transaction, subjects: Iterable[str]) -> None:
 
 async def page(reader: Reader, state: str | None, after: str, limit: int) -> list[Job]:
     rows = await reader.rows("jobs.page", state=state, after=after, limit=limit)
-    return [
-        Job(**row["job"] | {"run_at": native(row["job"]["run_at"])})
-        for row in rows
-        if all(row["job"][key] for key in ("id", "kind", "subject", "state"))
-    ]
+    return [Job(**row["job"] | {"run_at": native(row["job"]["run_at"])}) for row in rows]
 
 
 async def retry(tx: Transaction, ids: list[str] | None) -> int:

@@ -18,7 +18,7 @@ from notegrove.core.selection import Selection
 from notegrove.core.text import one_line
 from notegrove.core.times import FOREVER
 from notegrove.graph import lucene
-from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
+from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed, rereading
 from notegrove.graph.facts import Touched, touch_stated_by
 from notegrove.graph.properties import notes_in, to_card, to_properties
 
@@ -74,6 +74,7 @@ async def _add_parts(tx: Transaction, entries: Sequence[IndexedNote]) -> None:
     await tx.write_all("notes.add_passages", rows)
 
 
+@rereading
 async def get_many(reader: Reader, ids: Iterable[str]) -> dict[str, StoredNote]:
     wanted = list(dict.fromkeys(ids))
     rows = await reader.rows("notes.get", ids=wanted) if wanted else []
@@ -92,6 +93,7 @@ async def ids_by_key(reader: Reader, keys: list[str]) -> dict[str, str]:
     return {row["key"]: row["id"] for row in rows}
 
 
+@rereading
 async def links(reader: Reader, note_id: str) -> list[Link]:
     return [Link(**row) for row in await reader.rows("notes.links", id=note_id, limit=limits.PAGE)]
 
@@ -135,11 +137,13 @@ async def replace_text(tx: Transaction, entry: IndexedNote) -> None:
     await _add_parts(tx, [entry])
 
 
+@rereading
 async def page(
     reader: Reader, selection: Selection, after: tuple[datetime, str] | None, limit: int
 ) -> list[StoredNote]:
     rows = await reader.rows(
         "notes.page",
+        budget=limits.PAGE_CHARACTERS,
         since=in_utc(selection.since),
         until=in_utc(min(selection.until, after[0]) if after else selection.until),
         current_at=in_utc(selection.current_at),

@@ -8,7 +8,7 @@ from notegrove.core.models.graph import CO_OCCURRENCE, Edge
 from notegrove.core.models.notes import Mention
 from notegrove.core.records import StoredEntity
 from notegrove.core.schema import STRUCTURAL_EDGES
-from notegrove.graph.database import Reader, in_utc, native
+from notegrove.graph.database import Reader, in_utc, native, rereading
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ async def relation_types(reader: Reader) -> tuple[str, ...]:
     return tuple(row["type"] for row in rows if row["type"] not in STRUCTURAL_EDGES)
 
 
+@rereading
 async def hop(reader: Reader, keys: Collection[str], lens: Lens, limit: int) -> list[Step]:
     [row] = await reader.rows(
         "paths.hop",
@@ -66,6 +67,7 @@ async def hop(reader: Reader, keys: Collection[str], lens: Lens, limit: int) -> 
     return steps
 
 
+@rereading
 async def co_occurring(
     reader: Reader, entity: StoredEntity, at: datetime, joined_too: bool, limit: int
 ) -> list[Step]:

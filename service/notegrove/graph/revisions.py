@@ -6,7 +6,7 @@ from datetime import datetime
 
 from notegrove.core.models.curation import Revision
 from notegrove.core.records import StoredNote
-from notegrove.graph.database import Reader, Row, Transaction, native
+from notegrove.graph.database import Reader, Row, Transaction, native, rereading
 from notegrove.graph.properties import from_properties, to_properties
 
 _NEVER_REVISED = ("id", "key", "session", "layer", "position", "sequence", "recorded_at")
@@ -50,6 +50,7 @@ async def add(tx: Transaction, changes: Iterable[Change]) -> None:
     await tx.write_all("revisions.add", rows)
 
 
+@rereading
 async def of_note(reader: Reader, note: StoredNote) -> list[StoredRevision]:
     """Newest first. A revision holds content only if the change replaced it."""
     shared = {key: value for key, value in to_properties(note).items() if key in (*_NEVER_REVISED, "content")}

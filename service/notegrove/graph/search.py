@@ -13,7 +13,7 @@ from notegrove.core.scale import Scale
 from notegrove.core.selection import Selection
 from notegrove.core.text import fold
 from notegrove.graph import lucene
-from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
+from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed, rereading
 from notegrove.graph.embedders import EmbedderRecord
 from notegrove.graph.properties import Card, at_offset, from_card, read_card
 
@@ -49,6 +49,7 @@ class Found:
         return from_card(*self._notes[note_id])
 
 
+@rereading
 async def candidates(
     reader: Reader,
     embedder: EmbedderRecord,

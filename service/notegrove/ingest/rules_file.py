@@ -25,8 +25,6 @@ async def rules_markdown(engine: Engine, namespace: str) -> str:
 
 
 async def refresh_rules_file(engine: Engine, namespace: str, only_if_present: bool = False) -> None:
-    if engine.habits.rules_dir is None:
-        return
     path = engine.habits.rules_dir / _folder_name(namespace) / FILE_NAME
     try:
         if not only_if_present or path.exists():

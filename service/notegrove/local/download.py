@@ -1,7 +1,6 @@
 """Fetches pinned jars from a Maven repository: in parallel, resumed and verified."""
 
 import hashlib
-import ipaddress
 import os
 import threading
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
+from notegrove.core.addresses import is_loopback
 from notegrove.core.errors import StartupError
 from notegrove.local.jars import Jar
 
@@ -78,7 +78,7 @@ def _client(repository: str) -> httpx.Client:
         return httpx.Client(
             base_url=url,
             # A transport of our own ignores the proxy variables, but still reads SSL_CERT_FILE.
-            transport=httpx.HTTPTransport() if _is_loopback(url.host) else None,
+            transport=httpx.HTTPTransport() if is_loopback(url.host) else None,
             # Ranges count the bytes of the file itself, so it must arrive uncompressed.
             headers={"Accept-Encoding": "identity"},
             follow_redirects=True,
@@ -86,13 +86,6 @@ def _client(repository: str) -> httpx.Client:
         )
     except (httpx.InvalidURL, ValueError, ImportError, OSError) as error:
         raise _failure(f"Cannot download Neo4j with these network settings: {error}") from error
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _failure(what_happened: str) -> StartupError:

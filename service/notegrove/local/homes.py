@@ -1,6 +1,6 @@
 """Whole copies of the built-in Neo4j's folder: the one made before an upgrade, and the one that replaces it.
 
-Call these only under the data directory's lock, with Neo4j stopped.
+Change them only under the data directory's lock, with Neo4j stopped.
 """
 
 import json
@@ -14,7 +14,7 @@ from notegrove.core.versions import check_format, release_numbers
 from notegrove.local import java
 from notegrove.local.disk import check_room, megabytes_in
 from notegrove.local.jars import NEO4J_VERSION
-from notegrove.local.login import neo4j_home, write_private
+from notegrove.local.login import create_private, neo4j_home
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +38,16 @@ def prepare_home(data_dir: Path, store_format: int) -> None:
     if (found_format, found_neo4j) != (store_format, NEO4J_VERSION):
         _copy(home, data_dir / UPGRADE_COPIES / f"format-{found_format}-neo4j-{found_neo4j}")
     if _read_versions(home) != (store_format, NEO4J_VERSION):
-        write_private(draft := home / f"{VERSIONS_FILE}.tmp", json.dumps(ours))
+        create_private(draft := home / f"{VERSIONS_FILE}.tmp", json.dumps(ours))
         draft.replace(home / VERSIONS_FILE)
+
+
+def check_same_release(data_dir: Path, store_format: int) -> None:
+    """For a process that joins a running store. It must not migrate one, since that needs the copy first."""
+    if (found := _read_versions(neo4j_home(data_dir))) and found[0] < store_format:
+        raise StartupError(
+            "An older notegrove runs this store. Restart `notegrove serve` first, which upgrades it."
+        )
 
 
 def replace_home(data_dir: Path, new_home: Path) -> None:

@@ -40,11 +40,11 @@ def read_login(data_dir: Path) -> Login | None:
 def write_login(data_dir: Path, login: Login) -> None:
     path = login_file(data_dir)
     draft = path.with_suffix(".tmp")
-    write_private(draft, json.dumps(asdict(login), indent=2))
+    create_private(draft, json.dumps(asdict(login), indent=2))
     draft.replace(path)
 
 
-def write_private(path: Path, text: str) -> None:
+def create_private(path: Path, text: str) -> None:
     """Write a file that only its owner can read, from its first byte on."""
     path.unlink(missing_ok=True)
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)

@@ -15,7 +15,7 @@ from notegrove.local import java
 from notegrove.local.conf import write_conf
 from notegrove.local.download import fetch_jars
 from notegrove.local.jars import NEO4J_VERSION, jar_directory, pinned_jars
-from notegrove.local.login import Login, login_file, neo4j_home, read_login, write_login, write_private
+from notegrove.local.login import Login, create_private, login_file, neo4j_home, read_login, write_login
 from notegrove.local.ports import LOOPBACK, reserve_port
 
 __all__ = ["NEO4J_VERSION", "LocalNeo4j"]
@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 BOLT_PORT = 7687
 HTTP_PORT = 7474
+# Where no process that still knows the usual address will look.
+ASIDE = 10_000
 # Recovery of a large store after a crash takes minutes.
 READY_TIMEOUT_SECONDS = 900
 MAX_RESTART_DELAY_SECONDS = 30.0
@@ -47,6 +49,7 @@ class LocalNeo4j:
         heap: str = "1g",
         page_cache: str = "512m",
         java_options: Sequence[str] = (),
+        aside: bool = False,
     ) -> None:
         self._data_dir = data_dir.resolve()
         self._home = neo4j_home(self._data_dir)
@@ -57,6 +60,7 @@ class LocalNeo4j:
         self._maven_mirror = maven_mirror
         self._java_options = [f"-Xmx{heap}", *java_options]
         self._page_cache = page_cache
+        self._aside = aside
         self._ports = ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
         self._supervisor: threading.Thread | None = None
@@ -137,14 +141,15 @@ class LocalNeo4j:
         (self._home / "web").mkdir(exist_ok=True)
         java.end_leftovers(self._home)
 
-        bolt_port = self._ports.enter_context(reserve_port(BOLT_PORT))
-        http_port = self._ports.enter_context(reserve_port(HTTP_PORT))
+        bolt_port = self._ports.enter_context(reserve_port(BOLT_PORT + ASIDE * self._aside))
+        http_port = self._ports.enter_context(reserve_port(HTTP_PORT + ASIDE * self._aside))
         write_conf(self._home, bolt_port=bolt_port, http_port=http_port, page_cache=self._page_cache)
 
         first_start = self._first_start_flag.exists() or not (self._home / "data" / "databases").exists()
         password = first_password if first_start else self._stored_password()
         login = Login(f"bolt://{LOOPBACK}:{bolt_port}", "neo4j", password, f"http://{LOOPBACK}:{http_port}")
-        write_login(self._data_dir, login)
+        if first_start or not self._aside:
+            write_login(self._data_dir, login)
         if first_start:
             self._begin_store(password)
         return login
@@ -165,7 +170,7 @@ class LocalNeo4j:
             shutil.rmtree(self._home / "data")
         # An argument file keeps the password out of the list of processes.
         arguments = self._home / "set-password.args"
-        write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
+        create_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {password}")
         try:
             # The tool runs for a moment only, so the optimising compiler would be wasted on it.
             process = self._spawn("-XX:TieredStopAtLevel=1", f"@{arguments.name}")

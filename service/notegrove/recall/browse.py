@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
+from notegrove.core import limits
 from notegrove.core.access import Grant
 from notegrove.core.errors import InvalidRequest
 from notegrove.core.models.base import Count, Moment
@@ -39,6 +40,11 @@ async def list_notes(engine: Engine, query: NoteListing) -> NotePage:
     selection = Selection.of(query, query.as_of, engine.clock(), engine.schema)
     after = _read_cursor(query.cursor, tuple[Moment, str])
     found = await notes.page(engine.database.reader(query.namespace), selection, after, query.limit + 1)
+    if (
+        1 < len(found) <= query.limit
+        and sum(len(note.content) for note in found[:-1]) > limits.PAGE_CHARACTERS
+    ):
+        query = query.model_copy(update={"limit": len(found) - 1})
     listed = [Note(**note.public_fields()) for note in found[: query.limit]]
     return NotePage(notes=listed, next_cursor=_next_cursor([(note.time, note.id) for note in found], query))
 
@@ -83,7 +89,7 @@ async def audit_log(engine: Engine, query: AuditListing) -> AuditPage:
 
 async def list_jobs(engine: Engine, query: JobListing) -> JobPage:
     after = _read_cursor(query.cursor, str) or ""
-    found = await jobs.page(engine.database.reader(query.namespace), query.state, after, query.limit + 1)
+    found = await jobs.page(engine.database.reader(query.namespace), query.status, after, query.limit + 1)
     return JobPage(jobs=found[: query.limit], next_cursor=_next_cursor([job.id for job in found], query))
 
 

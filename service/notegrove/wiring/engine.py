@@ -8,7 +8,7 @@ from functools import partial
 from notegrove.config import Settings
 from notegrove.core.errors import Unavailable
 from notegrove.core.habits import Habits
-from notegrove.core.times import Clock, system_clock
+from notegrove.core.times import system_clock
 from notegrove.curate.reembedding import WATCH_SECONDS
 from notegrove.curate.sync import sync_folders
 from notegrove.engine import Engine
@@ -29,12 +29,10 @@ PING_SECONDS = 5
 
 
 @asynccontextmanager
-async def open_engine(
-    settings: Settings, starting: LocalNeo4j | None = None, clock: Clock = system_clock
-) -> AsyncIterator[Engine]:
+async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) -> AsyncIterator[Engine]:
     schema = load_schema(settings.schema_file)
     async with AsyncExitStack() as stack:
-        database = connect(settings, clock)
+        database = connect(settings)
         stack.push_async_callback(database.aclose)
         # Our own Neo4j takes a while, so the models load meanwhile. Another's is checked first, to fail fast.
         if not starting:
@@ -53,10 +51,10 @@ async def open_engine(
             schema,
             await open_space(database, embedder, settings),
             settings.decay,
-            clock,
+            system_clock,
             chat=chat,
             reranker=reranker,
-            rerank_seconds=settings.reranker_deadline_seconds,
+            rerank_seconds=settings.reranker_timeout_seconds,
             link_notes=settings.link_notes,
             evolve_notes=settings.evolve_notes,
             habits=Habits(

@@ -39,7 +39,7 @@ def make_reranker(settings: Settings) -> Reranker | None:
                 settings.reranker_base_url,
                 model,
                 settings.reranker_api_key,
-                settings.reranker_deadline_seconds,
+                settings.reranker_timeout_seconds,
                 attempts=2,
             )
         )

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from notegrove.config import Settings
 from notegrove.core.errors import StartupError
-from notegrove.core.times import Clock, system_clock
+from notegrove.core.times import system_clock
 from notegrove.graph.database import Database
 from notegrove.graph.queries import store_format
 from notegrove.local.disk import check_room
-from notegrove.local.homes import prepare_home
+from notegrove.local.homes import check_same_release, prepare_home
 from notegrove.local.lock import is_in_use, lock_data_dir
 from notegrove.local.login import Login, read_login
 from notegrove.local.server import LocalNeo4j
@@ -29,9 +29,9 @@ def own_neo4j(settings: Settings) -> Iterator[tuple[Settings, LocalNeo4j | None]
 
 @contextmanager
 def launched(
-    settings: Settings, data_dir: Path, password: str | None = None
+    settings: Settings, data_dir: Path, password: str | None = None, aside: bool = False
 ) -> Iterator[tuple[Settings, LocalNeo4j]]:
-    """The caller holds the data directory's lock. `password` is for a new store."""
+    """The caller holds the data directory's lock. `password` is for a new store, and `aside` keeps others out."""
     prepare_home(data_dir, store_format())
     server = LocalNeo4j(
         data_dir,
@@ -40,6 +40,7 @@ def launched(
         heap=settings.neo4j_heap,
         page_cache=settings.neo4j_page_cache,
         java_options=settings.neo4j_java_options.split(),
+        aside=aside,
     )
     try:
         yield _with_login(settings, server.launch(password)), server
@@ -51,19 +52,24 @@ def running_neo4j(settings: Settings) -> Settings:
     """Settings that lead to the configured Neo4j, or to the one that a service runs in the data directory."""
     if settings.neo4j_uri:
         return settings
-    if login := read_login(settings.data_dir):
-        return _with_login(settings, login)
+    login = existing_login(settings.data_dir)
+    check_same_release(settings.data_dir, store_format())
+    return _with_login(settings, login)
+
+
+def existing_login(data_dir: Path) -> Login:
+    if login := read_login(data_dir):
+        return login
     raise StartupError(
-        f"No Neo4j has run in {settings.data_dir}. Start `notegrove serve`, or set NOTEGROVE_NEO4J_URI."
+        f"No Neo4j has run in {data_dir}. Start `notegrove serve`, or set NOTEGROVE_NEO4J_URI."
     )
 
 
 @contextmanager
 def any_neo4j(settings: Settings) -> Iterator[Settings]:
     """The Neo4j of an existing store, which is started for the while if no service runs it."""
-    running = running_neo4j(settings)
-    if settings.neo4j_uri or is_in_use(settings.data_dir):
-        yield running
+    if settings.neo4j_uri or (existing_login(settings.data_dir) and is_in_use(settings.data_dir)):
+        yield running_neo4j(settings)
         return
     with own_neo4j(settings) as (started, server):
         assert server
@@ -71,7 +77,7 @@ def any_neo4j(settings: Settings) -> Iterator[Settings]:
         yield started
 
 
-def connect(settings: Settings, clock: Clock = system_clock) -> Database:
+def connect(settings: Settings) -> Database:
     # Only the built-in Neo4j's disk can be seen from here.
     login = read_login(settings.data_dir) if settings.data_dir.is_dir() else None
     is_own = login and login.uri == settings.neo4j_uri
@@ -80,7 +86,7 @@ def connect(settings: Settings, clock: Clock = system_clock) -> Database:
         settings.neo4j_user,
         settings.neo4j_password or "",
         settings.neo4j_database,
-        clock,
+        system_clock,
         partial(check_room, settings.data_dir, settings.min_free_megabytes) if is_own else None,
     )
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from notegrove.config import Settings
+from notegrove.core import limits
 from notegrove.core.errors import Conflict, ModelRefused, ModelUnavailable, StartupError
 from notegrove.core.ids import new_id
 from notegrove.core.scale import PROBES, measure_scale
@@ -18,8 +19,6 @@ from notegrove.providers.embedder import Embedder, required
 from notegrove.wiring.models import make_embedder
 
 log = logging.getLogger(__name__)
-
-MOST_DIMENSIONS = 4096
 
 
 async def open_space(database: Database, embedder: Embedder, settings: Settings) -> VectorSpace:
@@ -37,7 +36,9 @@ async def open_space(database: Database, embedder: Embedder, settings: Settings)
         # A hosted model that is away just now is no reason not to start.
         with suppress(ModelUnavailable, ModelRefused):
             dimensions = len(await embedder.embed_query("dimensions"))
-    if (embedder.model, dimensions) != (record.model, record.dimensions):
+    # A move may have changed only the size, which an endpoint that is away cannot tell us.
+    resized = embedder.model in record.replaces and record.shortened != bool(settings.embedding_dimensions)
+    if resized or (embedder.model, dimensions) != (record.model, record.dimensions):
         if embedder.model in record.replaces:
             log.warning("The store has moved to %s, which is used. Name it in the settings.", record.model)
             await embedder.close()
@@ -64,9 +65,9 @@ async def measure(embedder: Embedder, settings: Settings, slot: str, base_url: s
     except (ModelUnavailable, ModelRefused) as error:
         raise StartupError(f"The embedder must answer before a store can take it, and {error}") from error
     dimensions = statements.shape[1]
-    if dimensions > MOST_DIMENSIONS:
+    if dimensions > limits.DIMENSIONS:
         raise StartupError(
-            f"{embedder.model} gives {dimensions} dimensions, and Neo4j indexes at most {MOST_DIMENSIONS}. "
+            f"{embedder.model} gives {dimensions} dimensions, and Neo4j indexes at most {limits.DIMENSIONS}. "
             "Set NOTEGROVE_EMBEDDING_DIMENSIONS."
         )
     if settings.embedding_dimensions not in (None, dimensions):

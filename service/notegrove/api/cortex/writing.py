@@ -96,11 +96,11 @@ async def reflect_memory(call: ToolCall, arguments: ReflectMemory) -> Data:
 async def sync_memory(call: ToolCall, arguments: SyncMemory) -> Data:
     report = await sync_folders(call.engine, call.actor)
     return {
-        "imported": report.imported,
+        "imported": report.stored,
         "skipped": report.skipped,
-        "filesProcessed": report.files_processed,
-        "summaryImported": report.summary_imported,
-        "summarySkipped": report.summary_skipped,
+        "filesProcessed": report.sources_read,
+        "summaryImported": report.markdown_stored,
+        "summarySkipped": report.markdown_skipped,
         **({"problems": report.problems} if report.problems else {}),
     }
 

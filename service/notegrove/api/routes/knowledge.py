@@ -8,7 +8,7 @@ from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.core.models.base import DEFAULT_NAMESPACE, Name
 from notegrove.core.models.curation import (
     ConflictListing,
-    Conflicts,
+    ConflictPage,
     Decision,
     Entity,
     EntityListing,
@@ -65,7 +65,7 @@ async def erase_entity(
 
 
 @router.get("/conflicts")
-async def list_conflicts(call: Call, query: Annotated[ConflictListing, Query()]) -> Conflicts:
+async def list_conflicts(call: Call, query: Annotated[ConflictListing, Query()]) -> ConflictPage:
     """Clashes between facts, most recently changed first."""
     return await conflicts.list_conflicts(call.reading(query.namespace), query)
 

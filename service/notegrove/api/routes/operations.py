@@ -11,10 +11,12 @@ from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.core.errors import Forbidden, Unavailable
 from notegrove.core.models.base import DEFAULT_NAMESPACE, Namespace
 from notegrove.core.models.curation import AuditListing, AuditPage, NamespacePage, Paged, Receipt
+from notegrove.core.models.diagnostics import Diagnostics
 from notegrove.core.models.notes import Status
 from notegrove.curate import erasing
 from notegrove.graph import store
 from notegrove.recall import browse
+from notegrove.recall.diagnostics import diagnose
 
 router = APIRouter(tags=["operations"])
 
@@ -69,3 +71,9 @@ async def erase_namespace(call: Call, namespace: Namespace) -> Receipt:
 async def audit_log(call: Call, query: Annotated[AuditListing, Query()]) -> AuditPage:
     """Who changed what, newest first."""
     return await browse.audit_log(call.reading(query.namespace), query)
+
+
+@router.get("/v1/diagnostics")
+async def diagnostics(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Diagnostics:
+    """Tries the database, indexes, models, queue and sources."""
+    return await diagnose(call.writing(namespace), namespace)

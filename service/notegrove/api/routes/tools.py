@@ -1,21 +1,16 @@
-"""The Cortex tools, and the routes for the layers behind them."""
+"""The Cortex tools."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body
-from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, ValidationError
 
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.api.cortex import arguments, reading, writing
 from notegrove.api.cortex.call import Declined, ToolCall
 from notegrove.core.errors import InvalidRequest, NotFound
-from notegrove.core.models.base import DEFAULT_NAMESPACE, Key, Metadata, Scoped, describe_problems
-from notegrove.core.models.diagnostics import Diagnostics, Reflected, SessionEnd, SessionEnded
-from notegrove.evolve import layers
-from notegrove.ingest.rules_file import rules_markdown
-from notegrove.recall.diagnostics import diagnose
+from notegrove.core.models.base import DEFAULT_NAMESPACE, Key, Metadata, describe_problems
 
 router = APIRouter(prefix="/v1", tags=["tools"])
 
@@ -74,32 +69,3 @@ async def call_tool(
         cause = f"Missing '{missing}' parameter." if missing else describe_problems(error.errors())
         return {"success": False, "error": f"Invalid input provided. {cause}"}
     return {"success": True, "data": data}
-
-
-@router.post("/sessions/end")
-async def end_session(call: Call, request: SessionEnd) -> SessionEnded:
-    """Has a session's events extracted now, rather than when it has gone idle."""
-    return SessionEnded(
-        queued=bool(
-            await layers.end_session(call.writing(request.namespace), request.namespace, request.session)
-        )
-    )
-
-
-@router.post("/reflect")
-async def reflect(call: Call, request: Scoped) -> Reflected:
-    """Turns new turns into events, and new events into rules."""
-    rules, finished = await layers.reflect_now(call.writing(request.namespace), request.namespace)
-    return Reflected(rules=rules, finished=finished)
-
-
-@router.get("/rules", response_class=PlainTextResponse)
-async def rules(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> str:
-    """The rules, in the form of CORTEX_RULES.md."""
-    return await rules_markdown(call.reading(namespace), namespace)
-
-
-@router.get("/diagnostics")
-async def diagnostics(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Diagnostics:
-    """Tries the database, indexes, models, queue and sources."""
-    return await diagnose(call.writing(namespace), namespace)

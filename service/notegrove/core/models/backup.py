@@ -3,13 +3,12 @@
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 
 from notegrove.core import limits
 from notegrove.core.models.base import (
     Attribute,
     Content,
-    Count,
     Key,
     Layer,
     Metadata,
@@ -27,6 +26,8 @@ VERSION = 1
 Instant = Annotated[
     AwareDatetime, Field(gt=datetime(50, 1, 1, tzinfo=UTC), lt=datetime(9500, 1, 1, tzinfo=UTC))
 ]
+# A count that was brought in at the limit and has grown since must not make the store impossible to export.
+Count = Annotated[int, Field(ge=0), AfterValidator(lambda count: min(count, limits.COUNT))]
 
 
 class ExportHeader(Request):
@@ -69,7 +70,9 @@ class EntityRecord(MentionRecord):
     kind: Literal["entity"] = "entity"
     id: NoteId
     merged_into: Attribute | None = None
+    """The key of the entity that a merge named, which may since have been merged itself."""
     same_as: Attribute | None = None
+    """The key of the entity at the end of that chain, which stands for this one."""
 
 
 class Triple(Request):

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, Field
+from pydantic import Field
 
 from notegrove.core import limits
 from notegrove.core.models.base import (
@@ -41,7 +41,7 @@ class NotePage(Reply):
 class NoteEdit(Scoped):
     """Only the fields that are sent change. A null clears one."""
 
-    expected_version: Count | None = Field(None, validation_alias=AliasChoices("expected_version", "version"))
+    expected_version: Count | None = None
     """The edit is refused if someone has edited the note since this version."""
     content: Content | None = None
     time: Moment | None = None
@@ -175,7 +175,7 @@ class FactConflict(Reply):
     updated_at: datetime
 
 
-class Conflicts(Reply):
+class ConflictPage(Reply):
     conflicts: list[FactConflict]
 
 

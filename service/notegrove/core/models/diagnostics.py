@@ -1,6 +1,6 @@
-"""The health of the service, and the end of a session."""
+"""The health of the service."""
 
-from notegrove.core.models.base import Key, Reply, Scoped
+from notegrove.core.models.base import Reply
 
 
 class Check(Reply):
@@ -15,19 +15,3 @@ class Diagnostics(Reply):
     checks: list[Check]
     recommendations: list[str]
     """What to do about each failure."""
-
-
-class SessionEnd(Scoped):
-    session: Key
-
-
-class SessionEnded(Reply):
-    queued: bool
-    """False if the session has no turns that are new."""
-
-
-class Reflected(Reply):
-    rules: int
-    """How many are new."""
-    finished: bool
-    """False if jobs are doing the rest."""

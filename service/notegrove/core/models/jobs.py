@@ -11,7 +11,7 @@ from notegrove.core.models.curation import Paged
 
 
 class JobListing(Scoped, Paged):
-    state: Literal["pending", "running", "failed"] | None = None
+    status: Literal["pending", "running", "failed"] | None = None
 
 
 class Job(Reply):
@@ -19,7 +19,7 @@ class Job(Reply):
     kind: str
     subject: str
     """The id of the note or session that it is about."""
-    state: str
+    status: str
     attempts: int
     error: str | None
     run_at: datetime | None

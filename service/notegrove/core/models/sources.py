@@ -26,15 +26,15 @@ class NewCursor(Scoped):
 
 
 class SyncReport(Reply):
-    imported: int = 0
+    stored: int = 0
     """Notes from transcripts and Cortex folders."""
     skipped: int = 0
     """Of those, the ones that were known, unreadable or refused."""
-    files_processed: int = 0
+    sources_read: int = 0
     """Files and sessions that had changed."""
-    summary_imported: int = 0
+    markdown_stored: int = 0
     """Notes from Markdown."""
-    summary_skipped: int = 0
+    markdown_skipped: int = 0
     """Markdown files that had not changed, and passages that were not stored."""
     problems: list[str] = Field(default_factory=list)
 
