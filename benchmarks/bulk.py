@@ -18,6 +18,7 @@ import psutil
 
 from benchmarks.filler import sentence
 from benchmarks.service import Api, running_service
+from notegrove.local.disk import megabytes_in
 from tests.harness import environment
 
 
@@ -82,6 +83,9 @@ def main() -> None:
                 *(f"{a[at]:.0f}; {b[at]:.0f}" for at in (1, 2)),
             ]
             print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        stored = megabytes_in(api.data_dir / "neo4j" / "data" / "databases" / "neo4j")
+        notes = sum(each["notes"] for each in api.call("GET", "/v1/namespaces")["namespaces"])
+        print(f"The store, with the long notes: {stored:.0f} MB for {notes:,} notes")
         for stated in (True, False):
             before = psutil.Process(api.pid).memory_info().rss / 2**20
             seconds, peak, _ = measured(api, partial(send_gigabyte, api, stated))

@@ -27,6 +27,7 @@ from notegrove.core.records import StoredNote
 from notegrove.core.times import system_clock
 from notegrove.graph import notes as stored
 from notegrove.graph.database import Database, Transaction
+from notegrove.local.disk import megabytes_in
 from notegrove.local.login import read_login
 
 NAMESPACE = "growing"
@@ -133,12 +134,8 @@ def main() -> None:
             wait_for_quiet(api)
             size, p50 = target, median(latencies(api, 2 * questions))
             print(f"p50 at {size:,} notes: {p50:.1f} ms; ratio {p50 / base:.2f}", flush=True)
-        on_disk = sum(
-            path.stat().st_size
-            for path in (api.data_dir / "neo4j" / "data" / "databases").rglob("*")
-            if path.is_file()
-        )
-        print(f"The service's peak memory: {peak[0] / 2**20:.0f} MB. The store: {on_disk / 2**20:.0f} MB")
+        on_disk = megabytes_in(api.data_dir / "neo4j" / "data" / "databases" / "neo4j")
+        print(f"The service's peak memory: {peak[0] / 2**20:.0f} MB. The store: {on_disk:.0f} MB")
 
 
 if __name__ == "__main__":

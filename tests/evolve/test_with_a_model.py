@@ -10,7 +10,6 @@ from stand_in import (
     REPAIR,
     VIOLIN,
     Memory,
-    Model,
     description,
     history,
     linked_ids,
@@ -20,13 +19,7 @@ from stand_in import (
 
 from harness import Service, emptied, environment, fact, stored_text, wait_for
 from notegrove.worker import MOST_ATTEMPTS, MOST_CLAIMS
-from scripted import ScriptedEndpoint, error
-
-
-@pytest.fixture(scope="module")
-def llm():
-    with ScriptedEndpoint() as server:
-        yield server
+from scripted import error
 
 
 @pytest.fixture(scope="module")
@@ -38,10 +31,9 @@ def served(spare_neo4j, llm, tmp_path_factory):
 
 
 @pytest.fixture
-def model(llm, served):
-    llm.script = script = Model()
-    yield script
-    script.release()
+def model(model, served):
+    yield model
+    model.release()
     served.cypher("MATCH (n:Namespace) SET n.name = n.name WITH count(n) AS locked MATCH (j:Job) DELETE j")
 
 

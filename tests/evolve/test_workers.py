@@ -2,10 +2,9 @@ import subprocess
 import sys
 
 import pytest
-from stand_in import BOILER, INVOICE, REPAIR, VIOLIN, Memory, Model, history, settled
+from stand_in import BOILER, INVOICE, REPAIR, VIOLIN, Memory, history, settled
 
 from harness import Service, emptied, environment, wait_for
-from scripted import ScriptedEndpoint
 
 
 @pytest.fixture(scope="module")
@@ -13,19 +12,6 @@ def served(spare_neo4j, tmp_path_factory):
     folder = tmp_path_factory.mktemp("workers")
     with Service(folder / "data", emptied(spare_neo4j), workers=False) as running:
         yield running
-
-
-@pytest.fixture(scope="module")
-def llm():
-    with ScriptedEndpoint() as server:
-        yield server
-
-
-@pytest.fixture
-def model(llm):
-    llm.script = script = Model()
-    yield script
-    script.release()
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,8 @@
 
 from statistics import fmean
 
+import pytest
+
 from benchmarks.datasets import read_own
 from benchmarks.recall import ask
 from benchmarks.service import Api
@@ -12,5 +14,4 @@ def test_the_benchmark_gives_the_published_recall_on_technical_turns(service):
     api = Api(service.url)
     outcomes = ask(api, api.load(conversation.notes), conversation)
     assert len(outcomes) == 40
-    print(fmean(outcome.recall for outcome in outcomes))
-    assert fmean(outcome.recall for outcome in outcomes) > 0.5
+    assert fmean(outcome.recall for outcome in outcomes) == pytest.approx(0.85, abs=0.04)

@@ -1,7 +1,8 @@
 """How much may come in: the size of a body, and the requests and bytes in hand at once."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, deque
+from contextlib import ExitStack
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -48,37 +49,37 @@ class Admission:
             # Health checks must be answered however busy the service is, and they read no body.
             await self._app(scope, receive, send)
             return
-        try:
-            stated = Headers(scope=scope).get("content-length", "")
-            if stated.isdecimal() and int(stated) > limits.BODY_BYTES:
-                raise TooLarge(_TOO_LARGE)
-            self._requests.take(grant, 1)
-        except NotegroveError as refusal:
-            await failure_of(refusal)(scope, receive, send)
-            return
-        body: list[Message] = []
-        held = 0
-        try:
+        with ExitStack() as held:
             try:
-                async with asyncio.timeout(limits.BODY_SECONDS):
-                    while not body or body[-1].get("more_body"):
-                        body.append(await receive())
-                        size = len(body[-1].get("body", b""))
-                        if held + size > limits.BODY_BYTES:
-                            raise TooLarge(_TOO_LARGE)
-                        self._bytes.take(grant, size)
-                        held += size
-            except TimeoutError:
-                raise TooSlow(f"the body did not arrive within {limits.BODY_SECONDS} seconds") from None
-        except NotegroveError as refusal:
-            await failure_of(refusal)(scope, receive, send)
-        else:
-            body.reverse()
+                stated = Headers(scope=scope).get("content-length", "")
+                if stated.isdecimal() and int(stated) > limits.BODY_BYTES:
+                    raise TooLarge(_TOO_LARGE)
+                self._requests.take(grant, 1)
+                held.callback(self._requests.give_back, grant, 1)
+                body = await self._read(receive, grant, held)
+            except NotegroveError as refusal:
+                await failure_of(refusal)(scope, receive, send)
+                return
 
             async def replay() -> Message:
-                return body.pop() if body else await receive()
+                return body.popleft() if body else await receive()
 
             await self._app(scope, replay, send)
-        finally:
-            self._bytes.give_back(grant, held)
-            self._requests.give_back(grant, 1)
+
+    async def _read(self, receive: Receive, grant: Grant, held: ExitStack) -> deque[Message]:
+        """A body that comes in chunks states no length, so it is counted as it arrives."""
+        body: deque[Message] = deque()
+        received = 0
+        held.callback(lambda: self._bytes.give_back(grant, received))
+        try:
+            async with asyncio.timeout(limits.BODY_SECONDS):
+                while not body or body[-1].get("more_body"):
+                    body.append(await receive())
+                    size = len(body[-1].get("body", b""))
+                    if received + size > limits.BODY_BYTES:
+                        raise TooLarge(_TOO_LARGE)
+                    self._bytes.take(grant, size)
+                    received += size
+        except TimeoutError:
+            raise TooSlow(f"the body did not arrive within {limits.BODY_SECONDS} seconds") from None
+        return body

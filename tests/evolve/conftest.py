@@ -1,0 +1,17 @@
+import pytest
+from stand_in import Model
+
+from scripted import ScriptedEndpoint
+
+
+@pytest.fixture(scope="module")
+def llm():
+    with ScriptedEndpoint() as server:
+        yield server
+
+
+@pytest.fixture
+def model(llm):
+    llm.script = script = Model()
+    yield script
+    script.release()
