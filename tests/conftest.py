@@ -33,8 +33,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """A Neo4j is slow to start and to warm up, so all tests of one run in the same process, in order."""
     for item in items:
-        apart = {"spare_neo4j", "own"} & set(item.fixturenames)
-        item.add_marker(pytest.mark.xdist_group("other_stores" if apart else "service"))
+        item.add_marker(pytest.mark.xdist_group("spare" if "spare_neo4j" in item.fixturenames else "main"))
 
 
 @pytest.fixture(scope="session")

@@ -33,6 +33,7 @@ MAX_RESTART_DELAY_SECONDS = 30.0
 HEALTHY_SECONDS = 60
 # After a full disk the process lives on with its database stopped, and only a restart mends that.
 MOST_SILENCES = 5
+ROOM_TO_START = 32 * 2**20
 # Neo4j logs this once Bolt and HTTP listen. An open port could be anybody's; this line is ours.
 READY_LINE = "INFO  Started."
 
@@ -206,6 +207,10 @@ class LocalNeo4j:
             logger.warning("Neo4j exited with code %s; restarting it. See %s", code, self._log.parent)
             if self._stopped.wait(delay):
                 return
+            # Started on a full disk, it would hang for minutes, or come up with no database.
+            while shutil.disk_usage(self._home).free < ROOM_TO_START:
+                if self._stopped.wait(1):
+                    return
             delay = min(max(2 * delay, 1.0), MAX_RESTART_DELAY_SECONDS)
             try:
                 self._spawn_server()
