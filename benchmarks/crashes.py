@@ -26,7 +26,9 @@ from tests.scripted import ScriptedEndpoint
 WRITERS = 4
 
 
-def write(service: Service, writer: int, finished: threading.Event) -> dict[str, str]:
+def write(
+    service: Service, writer: int, flowing: threading.Event, finished: threading.Event
+) -> dict[str, str]:
     """Returns the id that each acknowledged text was given."""
     chance, acknowledged, with_keys = random.Random(writer), {}, writer % 2 == 0
     for batch in count():
@@ -51,6 +53,7 @@ def write(service: Service, writer: int, finished: threading.Event) -> dict[str,
                 assert response.status_code in (200, 503), response.text
                 for note, result in zip(notes, response.json().get("results", ()), strict=False):
                     acknowledged |= {note["content"]: result["id"]} if result["id"] else {}
+                    flowing.set()
             if not with_keys or all(note["content"] in acknowledged for note in notes):
                 break
             time.sleep(0.5)
@@ -88,7 +91,7 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=30)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance, finished = random.Random(options.seed), threading.Event()
+    chance, flowing, finished = random.Random(options.seed), threading.Event(), threading.Event()
     victims = (["service", "worker", "neo4j"] * options.kills)[: options.kills]
     chance.shuffle(victims)
     with (
@@ -98,10 +101,13 @@ def main() -> None:
         ThreadPoolExecutor(WRITERS) as pool,
     ):
         worker = start_worker(service)
-        writers = [pool.submit(write, service, writer, finished) for writer in range(WRITERS)]
+        writers = [pool.submit(write, service, writer, flowing, finished) for writer in range(WRITERS)]
         try:
             for victim in victims:
-                time.sleep(chance.uniform(3, 8))
+                # A restarted Neo4j takes seconds over its first write, and most kills would fall within that.
+                flowing.clear()
+                assert flowing.wait(120), "no write is acknowledged any more"
+                time.sleep(chance.uniform(0, 6))
                 print(f"Killing {victim}", file=sys.stderr, flush=True)
                 {"service": service, "worker": worker, "neo4j": service.java()}[victim].kill()
                 time.sleep(0.5)
