@@ -9,6 +9,7 @@ from notegrove.core.dates import find_dates, spell
 from notegrove.core.errors import ModelRefused
 from notegrove.core.models.notes import Usage
 from notegrove.core.models.search import Answer, AnswerRequest
+from notegrove.core.restating import without_question
 from notegrove.core.text import is_mostly_chinese, one_line, terms
 from notegrove.core.wordlists import NUMBER_WORDS
 from notegrove.engine import Engine
@@ -68,8 +69,10 @@ async def answer(engine: Engine, request: AnswerRequest) -> Answer:
         )
     if not cited:
         text = "记忆里没有这方面的内容。" if is_mostly_chinese(request.query) else "The memories do not say."
-    elif day := days[cited[0]]:
-        text = with_fixed_dates(text, lines[cited[0]][0], day)
+    else:
+        text = without_question(text, request.query)
+        if day := days[cited[0]]:
+            text = with_fixed_dates(text, lines[cited[0]][0], day)
     note_ids = list(dict.fromkeys(note_id for at in cited for note_id in lines[at][1]))
     return Answer(answer=text, note_ids=note_ids, abstained=not cited, degraded=packed.degraded, usage=usage)
 
