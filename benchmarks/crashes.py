@@ -18,10 +18,10 @@ from itertools import count
 from pathlib import Path
 
 import httpx
-
-from benchmarks.filler import WHERE, WHO, sentence
 from tests.harness import Memory, Service, environment, scripted_models
 from tests.scripted import ScriptedEndpoint
+
+from benchmarks.filler import WHERE, WHO, sentence
 
 WRITERS = 4
 

@@ -21,10 +21,10 @@ import psutil
 from benchmarks.datasets import read_locomo
 from benchmarks.recall import data_options
 from benchmarks.service import Api, running_service
-from notegrove.core.ids import new_id
-from notegrove.core.indexing import index_parts
-from notegrove.core.records import StoredNote
-from notegrove.core.times import system_clock
+from notegrove.contract.ids import new_id
+from notegrove.contract.times import system_clock
+from notegrove.domain.indexing import index_parts
+from notegrove.domain.records import StoredNote
 from notegrove.graph import notes as stored
 from notegrove.graph.database import Database, Transaction
 from notegrove.local.disk import megabytes_in

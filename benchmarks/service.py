@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from notegrove.config import Settings
-from notegrove.local.server import LocalNeo4j
 from tests.harness import Service
+
+from notegrove.config.settings import Settings
+from notegrove.local.server import LocalNeo4j
 
 
 class Refusal(Exception):

@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from benchmarks.datasets import Conversation
 from benchmarks.recall import data_options, data_sets
 from benchmarks.service import Api, running_service
-from notegrove.core.ranking import WEIGHTS
+from notegrove.domain.ranking import WEIGHTS
 
 NAMES = [*WEIGHTS, "reranker"]
 # These express a policy, or never occur in the data, so they are not fitted.

@@ -12,11 +12,12 @@ from playwright.sync_api import expect, sync_playwright
 pytest.register_assert_rewrite("harness")
 
 from harness import QUICK_JAVA, Memory, Service, emptied, scripted_models  # noqa: E402
+from scripted import ScriptedEndpoint  # noqa: E402
+
 from notegrove.cli.main import main  # noqa: E402
-from notegrove.config import Settings  # noqa: E402
+from notegrove.config.settings import Settings  # noqa: E402
 from notegrove.local.login import read_login  # noqa: E402
 from notegrove.local.server import LocalNeo4j  # noqa: E402
-from scripted import ScriptedEndpoint  # noqa: E402
 
 QUIET_CHROMIUM = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"),

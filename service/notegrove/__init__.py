@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from notegrove.core.errors import (
+from notegrove.contract.errors import (
     Conflict,
     Forbidden,
     InvalidRequest,

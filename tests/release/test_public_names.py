@@ -12,7 +12,7 @@ import typer
 import notegrove
 from notegrove.cli.main import app
 from notegrove.client import models
-from notegrove.config import Settings
+from notegrove.config.settings import Settings
 from notegrove.mcp.tools import TOOLS
 
 PROSE = ("description", "summary", "title", "info", "tags")

@@ -1,1 +1,1 @@
-"""The surfaces that reach the engine over HTTP."""
+"""The HTTP surface: routes, guards and limits on requests, the Cortex tools and the explorer page."""

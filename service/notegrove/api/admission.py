@@ -8,9 +8,9 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from notegrove.api.failures import failure_of
-from notegrove.core import limits
-from notegrove.core.access import Grant
-from notegrove.core.errors import NotegroveError, TooLarge, TooManyRequests, TooSlow
+from notegrove.contract import limits
+from notegrove.contract.errors import NotegroveError, TooLarge, TooManyRequests, TooSlow
+from notegrove.domain.access import Grant
 
 _TOO_LARGE = f"the body is over {limits.BODY_BYTES // 2**20} MB; send fewer notes at a time"
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
-from notegrove.core.access import Grant
-from notegrove.core.models.base import Namespace
-from notegrove.engine import Engine
+from notegrove.contract.base import Namespace
+from notegrove.domain.access import Grant
+from notegrove.runtime.engine import Engine
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Caller:
             engine.unsaved_hits = defaultdict(Counter)
         if not self.grant.is_admin:
             # The machine's folders are not a tenant's to know of.
-            engine.habits = replace(engine.habits, sync_folders=())
+            engine.policies = replace(engine.policies, sync_folders=())
         return engine
 
 

@@ -8,9 +8,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from notegrove.core.errors import InvalidRequest, NotegroveError
-from notegrove.core.models.base import Reply, describe_problems
-from notegrove.core.models.notes import Problem
+from notegrove.contract.base import Reply, describe_problems
+from notegrove.contract.errors import InvalidRequest, NotegroveError
+from notegrove.contract.notes import Problem
 
 
 class Failure(Reply):

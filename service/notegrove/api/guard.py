@@ -7,9 +7,9 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from notegrove.api.failures import failure_of
-from notegrove.api.keyring import Keyring
-from notegrove.core.addresses import is_loopback
-from notegrove.core.errors import Forbidden, NotegroveError
+from notegrove.contract.addresses import is_loopback
+from notegrove.contract.errors import Forbidden, NotegroveError
+from notegrove.memory.keyring import Keyring
 
 # These hold no data. All else needs a key, if the service has any.
 _OPEN_PATHS = ("/", "/explorer", "/healthz", "/readyz", "/openapi.json")

@@ -8,24 +8,24 @@ from notegrove.api.admission import Admission
 from notegrove.api.explorer import page
 from notegrove.api.failures import Failure, install_handlers
 from notegrove.api.guard import Guard
-from notegrove.api.keyring import Keyring
 from notegrove.api.observer import Observer
 from notegrove.api.routes import (
     backup,
     jobs,
     keys,
     knowledge,
-    layers,
     notes,
     openclaw,
     operations,
     recall,
+    sessions,
     sources,
     tools,
 )
-from notegrove.config import Settings
-from notegrove.core.addresses import is_loopback
-from notegrove.engine import Engine
+from notegrove.config.settings import Settings
+from notegrove.contract.addresses import is_loopback
+from notegrove.memory.keyring import Keyring
+from notegrove.runtime.engine import Engine
 
 
 def create_app(engine: Engine, settings: Settings) -> FastAPI:
@@ -52,7 +52,7 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
         notes,
         knowledge,
         jobs,
-        layers,
+        sessions,
         tools,
         sources,
         openclaw,

@@ -8,10 +8,10 @@ from http import HTTPMethod
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from notegrove import metrics
 from notegrove.api.failures import failure
-from notegrove.core.ids import new_id
-from notegrove.logs import request_id
+from notegrove.contract.ids import new_id
+from notegrove.runtime import metrics
+from notegrove.runtime.logs import request_id
 
 log = logging.getLogger(__name__)
 

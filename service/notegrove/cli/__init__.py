@@ -1,1 +1,1 @@
-"""The command line. Commands only pass on their options; the modules beside them do the work."""
+"""The `notegrove` commands: their flags, and what they print."""

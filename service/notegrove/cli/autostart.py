@@ -12,8 +12,8 @@ import typer
 from typer import Option
 
 from notegrove.cli import terminal
-from notegrove.cli.files import write_private
-from notegrove.core.errors import InvalidRequest, Unavailable
+from notegrove.contract.errors import InvalidRequest, Unavailable
+from notegrove.integrations.files import write_private
 
 app = typer.Typer(help="Run the service at login.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -93,7 +93,7 @@ def enable(
     config: Annotated[Path | None, Option(metavar="FILE", help="A YAML file of settings.")] = None,
 ) -> None:
     """Start the service at each login, and now."""
-    from notegrove.config import default_config_file, load_settings
+    from notegrove.config.settings import default_config_file, load_settings
 
     # A mistake in the file is easier to read here than in the system's log.
     load_settings(config)

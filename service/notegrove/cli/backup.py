@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from notegrove.cli.files import replacing
 from notegrove.cli.terminal import print_json, remark
 from notegrove.client import Client
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.models.backup import ExportHeader, NamespaceRecord, NoteRecord, Record
+from notegrove.contract.backup import ExportHeader, NamespaceRecord, NoteRecord, Record
+from notegrove.contract.errors import InvalidRequest
 from notegrove.formats.export_file import read_export
 from notegrove.formats.importing import BATCH_BYTES, Report
+from notegrove.integrations.files import replacing
 
 BATCH_RECORDS = 200
 

@@ -7,9 +7,9 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from notegrove.bundled import bundled
 from notegrove.cli.terminal import plain, print_json, remark
-from notegrove.config import Settings
-from notegrove.core.errors import InvalidRequest, NotFound, Unavailable
-from notegrove.core.models.base import DEFAULT_NAMESPACE
+from notegrove.config.settings import Settings
+from notegrove.contract.base import DEFAULT_NAMESPACE
+from notegrove.contract.errors import InvalidRequest, NotFound, Unavailable
 from notegrove.local.login import read_login
 
 # Aura serves no Browser of its own.

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from notegrove.cli.terminal import plain, print_json
 from notegrove.client import Client
-from notegrove.config import load_settings
-from notegrove.core.errors import NotegroveError, StartupError
-from notegrove.core.models.diagnostics import Check, Diagnostics
-from notegrove.formats.schema_file import load_schema
+from notegrove.config.schema_file import load_schema
+from notegrove.config.settings import load_settings
+from notegrove.contract.diagnostics import Check, Diagnostics
+from notegrove.contract.errors import NotegroveError, StartupError
 
 
 def run_doctor(namespace: str, config: Path | None, as_json: bool) -> bool:

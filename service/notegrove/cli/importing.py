@@ -10,8 +10,8 @@ from notegrove.cli.backup import restore_from
 from notegrove.cli.progress import progress_bar
 from notegrove.cli.terminal import print_json, remark
 from notegrove.client import Client
-from notegrove.core.errors import InvalidRequest, NotegroveError
-from notegrove.core.models.notes import NewNote, WriteResult
+from notegrove.contract.errors import InvalidRequest, NotegroveError
+from notegrove.contract.notes import NewNote, WriteResult
 from notegrove.formats.export_file import is_export
 from notegrove.formats.folders import find_sources, is_markdown
 from notegrove.formats.importing import Report, batches, import_sources
@@ -22,7 +22,7 @@ _KINDS = "an export, an OpenClaw state folder, a Cortex data folder, Markdown no
 
 
 @dataclass(frozen=True)
-class RemoteMemory:
+class RemoteDestination:
     """It blocks, which is harmless: the command has nothing else to do meanwhile."""
 
     client: Client
@@ -85,7 +85,7 @@ def _send_sources(
 ) -> None:
     with ExitStack() as resources:
         found = find_sources(path, client.namespace, resources, encoding)
-        asyncio.run(import_sources(found, RemoteMemory(client), report, on_progress))
+        asyncio.run(import_sources(found, RemoteDestination(client), report, on_progress))
     if not report.stored and all(isinstance(item, Source) and item.listing for item in found):
         raise InvalidRequest(f"{path} holds nothing to import. Name {_KINDS}.")
 

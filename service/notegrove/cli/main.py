@@ -17,7 +17,7 @@ from notegrove.cli import (
     remembering,
     terminal,
 )
-from notegrove.core.errors import NotegroveError
+from notegrove.contract.errors import NotegroveError
 
 _DAILY = ("add", "search", "ask", "context", "list", "show", "history", "graph", "edit", "forget", "status")
 

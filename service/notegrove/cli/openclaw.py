@@ -8,11 +8,11 @@ import typer
 from typer import Option
 
 from notegrove.cli import terminal
-from notegrove.core.errors import NotegroveError, NotFound
+from notegrove.contract.errors import NotegroveError, NotFound
 
 if TYPE_CHECKING:
-    from notegrove.cli.openclaw_host import Host
-    from notegrove.cli.openclaw_settings import OwnSettings
+    from notegrove.integrations.openclaw.host import Host
+    from notegrove.integrations.openclaw.settings import OwnSettings
 
 app = typer.Typer(help="Manage the OpenClaw plugin.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -85,9 +85,9 @@ def status(
     as_json: Annotated[bool, Option("--json", help="Print JSON, for programs.")] = False,
 ) -> None:
     """Say whether the plugin can work. The exit code is 1 if it cannot."""
-    from notegrove.cli.openclaw_settings import PROBE_SECONDS
     from notegrove.client import Client
-    from notegrove.formats.cortex_config import expand
+    from notegrove.config.cortex import expand
+    from notegrove.integrations.openclaw.settings import PROBE_SECONDS
 
     host, own = _open(state_dir, config)
     url = str(host.plugin_config.get("url") or own.url)
@@ -121,8 +121,8 @@ def status(
 
 
 def _open(state_dir: Path | None, config: Path | None) -> tuple["Host", "OwnSettings"]:
-    from notegrove.cli.openclaw_host import Host
-    from notegrove.cli.openclaw_settings import OwnSettings
+    from notegrove.integrations.openclaw.host import Host
+    from notegrove.integrations.openclaw.settings import OwnSettings
 
     return Host(state_dir), OwnSettings(config)
 

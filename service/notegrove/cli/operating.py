@@ -34,11 +34,11 @@ def serve(
     demo: Annotated[bool, Option("--demo", help="Load a small story into the namespace demo.")] = False,
 ) -> None:
     """Run the service. It brings its own Neo4j unless one is configured."""
-    from notegrove.config import load_settings
+    from notegrove.config.settings import load_settings
 
     settings = load_settings(config, host=host, port=port, data_dir=data_dir)
 
-    from notegrove.serve import serve as run
+    from notegrove.app.serve import serve as run
 
     run(settings, demo)
 
@@ -46,7 +46,7 @@ def serve(
 @app.command()
 def stop(data_dir: DataDir = None, config: Config = None) -> None:
     """Stop the service of a data directory, such as one that an MCP host started."""
-    from notegrove.config import load_settings
+    from notegrove.config.settings import load_settings
     from notegrove.local.pid_file import stop_service
 
     folder = load_settings(config, data_dir=data_dir).data_dir
@@ -58,7 +58,7 @@ def mcp(namespace: Namespace = "default", data_dir: DataDir = None, config: Conf
     """Serve MCP over stdio, for an agent host. It starts the service if none runs."""
     import asyncio
 
-    from notegrove.config import load_settings
+    from notegrove.config.settings import load_settings
     from notegrove.mcp.launcher import Launcher
     from notegrove.mcp.stdio import serve_stdio
 
@@ -69,8 +69,8 @@ def mcp(namespace: Namespace = "default", data_dir: DataDir = None, config: Conf
 @app.command()
 def worker(data_dir: DataDir = None, config: Config = None) -> None:
     """Run background jobs only, beside a service."""
-    from notegrove.config import load_settings
-    from notegrove.serve import work
+    from notegrove.app.serve import work
+    from notegrove.config.settings import load_settings
 
     work(load_settings(config, data_dir=data_dir))
 
@@ -118,7 +118,7 @@ def browser(
 ) -> None:
     """Open Neo4j Browser on a prepared query, and show the login."""
     from notegrove.cli.browser import list_queries, open_browser
-    from notegrove.config import load_settings
+    from notegrove.config.settings import load_settings
 
     if list_:
         list_queries(as_json)

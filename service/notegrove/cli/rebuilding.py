@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from notegrove.cli import terminal
 from notegrove.cli.options import Config, DataDir, Json
-from notegrove.core import limits
+from notegrove.contract import limits
 
 app = typer.Typer()
 
@@ -29,8 +29,8 @@ def reembed(
     as_json: Json = False,
 ) -> None:
     """Move the store to another embedder, while the service runs."""
-    from notegrove import upkeep
-    from notegrove.config import load_settings
+    from notegrove.app import upkeep
+    from notegrove.config.settings import load_settings
 
     if model is None and (base_url or dimensions):
         raise typer.BadParameter("--base-url and --dimensions need the model's name too")
@@ -58,8 +58,8 @@ def reembed(
 @app.command()
 def compact(data_dir: DataDir = None, config: Config = None, as_json: Json = False) -> None:
     """Rebuild the built-in store, so that its files hold no erased text. Stop the service first."""
-    from notegrove import upkeep
-    from notegrove.config import load_settings
+    from notegrove.app import upkeep
+    from notegrove.config.settings import load_settings
 
     with _working("Copying") as on_progress:
         before, after = upkeep.compact(load_settings(config, data_dir=data_dir), on_progress)
@@ -71,8 +71,8 @@ def compact(data_dir: DataDir = None, config: Config = None, as_json: Json = Fal
 
 @contextmanager
 def _working(description: str) -> Iterator[Callable[[int, int], None]]:
+    from notegrove.app.process import prepare_process
     from notegrove.cli.progress import progress_bar
-    from notegrove.process import prepare_process
 
     prepare_process("text", "info")
     with progress_bar() as show:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from notegrove.cli import terminal
 from notegrove.cli.options import AsOf, Json, Namespace, NoteId
-from notegrove.core.errors import NotConfigured
+from notegrove.contract.errors import NotConfigured
 
 app = typer.Typer()
 

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option
 
 from notegrove.cli import terminal
 from notegrove.cli.options import Json, Namespace, NoteId, Yes
-from notegrove.core.errors import InvalidRequest, NotegroveError, NotFound
+from notegrove.contract.errors import InvalidRequest, NotegroveError, NotFound
 
 if TYPE_CHECKING:
     from notegrove.client import Client

@@ -12,9 +12,9 @@ from rich.text import Text
 
 from notegrove.cli.terminal import block, plain, remark
 from notegrove.cli.views import hint_at_namespace, nothing_found, print_line, shortened, styled
-from notegrove.core.models.curation import History, NotePage, Revision
-from notegrove.core.models.keys import ApiKey
-from notegrove.core.models.notes import LinkedNote, Note, Status
+from notegrove.contract.curation import History, NotePage, Revision
+from notegrove.contract.keys import ApiKey
+from notegrove.contract.notes import LinkedNote, Note, Status
 
 LISTED_CHARACTERS = 160
 # A pipe has no edge, and a row that is not wrapped can be searched.

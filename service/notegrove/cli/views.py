@@ -4,9 +4,9 @@ from rich.console import Console
 from rich.text import Text
 
 from notegrove.cli.terminal import block, plain, remark
-from notegrove.core.models.base import DEFAULT_NAMESPACE
-from notegrove.core.models.graph import CO_OCCURRENCE, Edge, GraphReply
-from notegrove.core.models.search import Answer, Context, Explanation, Hit, SearchReply
+from notegrove.contract.base import DEFAULT_NAMESPACE
+from notegrove.contract.graph import CO_OCCURRENCE, Edge, GraphReply
+from notegrove.contract.search import Answer, Context, Explanation, Hit, SearchReply
 
 SHOWN_CHARACTERS = 600
 SHOWN_NOTE_IDS = 3

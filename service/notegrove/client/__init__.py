@@ -1,4 +1,4 @@
-"""Reaches a running service over HTTP. httpx and pydantic are loaded when the first client is made."""
+"""The Python clients, which reach a running service over HTTP."""
 
 from notegrove.client.asynchronous import AsyncClient
 from notegrove.client.blocking import Client

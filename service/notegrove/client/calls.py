@@ -10,16 +10,16 @@ from pydantic import RootModel, ValidationError
 from notegrove.client import models, wire
 from notegrove.client.exchange import Exchange, M, Plan, Step
 from notegrove.client.writing import write
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.models import curation
-from notegrove.core.models.backup import RestoreRequest
-from notegrove.core.models.base import Request, Scoped, describe_problems
-from notegrove.core.models.graph import GraphQuery
-from notegrove.core.models.jobs import EnrichRequest
-from notegrove.core.models.keys import NewKey
-from notegrove.core.models.notes import WriteRequest
-from notegrove.core.models.search import AnswerRequest, ContextRequest, SearchRequest
-from notegrove.core.models.sources import CursorQuery, Cursors, NewCursor
+from notegrove.contract import curation
+from notegrove.contract.backup import RestoreRequest
+from notegrove.contract.base import Request, Scoped, describe_problems
+from notegrove.contract.errors import InvalidRequest
+from notegrove.contract.graph import GraphQuery
+from notegrove.contract.jobs import EnrichRequest
+from notegrove.contract.keys import NewKey
+from notegrove.contract.notes import WriteRequest
+from notegrove.contract.search import AnswerRequest, ContextRequest, SearchRequest
+from notegrove.contract.sources import CursorQuery, Cursors, NewCursor
 
 
 @dataclass

@@ -8,8 +8,8 @@ import httpx
 from pydantic import ValidationError
 
 from notegrove.client import wire
-from notegrove.core.errors import Unavailable
-from notegrove.core.models.backup import ExportEnd
+from notegrove.contract.backup import ExportEnd
+from notegrove.contract.errors import Unavailable
 
 _TAIL_BYTES = 1000
 

@@ -13,7 +13,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from notegrove.client import wire
-from notegrove.core.errors import NotegroveError, Unavailable
+from notegrove.contract.errors import NotegroveError, Unavailable
 
 # With three retries, a refused connection is reported within a second and a half.
 FIRST_WAIT_SECONDS = 0.2

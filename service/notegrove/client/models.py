@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, TypedDict
 
-from notegrove.core.models.backup import Record
-from notegrove.core.models.curation import (
+from notegrove.contract.backup import Record
+from notegrove.contract.curation import (
     ConflictPage,
     Entity,
     EntityPage,
@@ -16,11 +16,11 @@ from notegrove.core.models.curation import (
     Receipt,
     Revision,
 )
-from notegrove.core.models.diagnostics import Diagnostics
-from notegrove.core.models.graph import Edge, GraphReply
-from notegrove.core.models.jobs import EnrichReply
-from notegrove.core.models.keys import ApiKey, CreatedKey, KeyPage
-from notegrove.core.models.notes import (
+from notegrove.contract.diagnostics import Diagnostics
+from notegrove.contract.graph import Edge, GraphReply
+from notegrove.contract.jobs import EnrichReply
+from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage
+from notegrove.contract.notes import (
     LinkedNote,
     NewEntity,
     NewNote,
@@ -30,7 +30,7 @@ from notegrove.core.models.notes import (
     WriteReply,
     WriteResult,
 )
-from notegrove.core.models.search import Answer, Context, Filters, Hit, SearchReply
+from notegrove.contract.search import Answer, Context, Filters, Hit, SearchReply
 
 __all__ = [
     "Answer",

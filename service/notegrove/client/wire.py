@@ -7,11 +7,11 @@ from typing import Any
 import httpx
 from pydantic import ValidationError
 
-from notegrove.core import errors
-from notegrove.core.addresses import may_use_proxy
-from notegrove.core.errors import InvalidRequest, ModelUnavailable, NotegroveError, Unavailable
-from notegrove.core.models.base import DEFAULT_NAMESPACE, Reply
-from notegrove.core.models.notes import Problem
+from notegrove.contract import errors
+from notegrove.contract.addresses import may_use_proxy
+from notegrove.contract.base import DEFAULT_NAMESPACE, Reply
+from notegrove.contract.errors import InvalidRequest, ModelUnavailable, NotegroveError, Unavailable
+from notegrove.contract.notes import Problem
 
 DEFAULT_URL = "http://127.0.0.1:8765"
 CONNECT_SECONDS = 10.0

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from notegrove.client.exchange import Exchange, Plan, Step
-from notegrove.core.errors import ModelUnavailable, NotegroveError, Unavailable
-from notegrove.core.ids import new_id
-from notegrove.core.models.notes import LinkedNote, NewNote, Problem, WriteReply, WriteRequest, WriteResult
+from notegrove.contract.errors import ModelUnavailable, NotegroveError, Unavailable
+from notegrove.contract.ids import new_id
+from notegrove.contract.notes import LinkedNote, NewNote, Problem, WriteReply, WriteRequest, WriteResult
 
 _OUTAGES = (Unavailable.code, ModelUnavailable.code)
 _LOST = "the first reply was lost, and with it any rejected relations, conflicts and warnings"

@@ -1,1 +1,1 @@
-"""Changing what is stored: edits, erasure, merges and conflicts."""
+"""A user's changes to what is stored: edits, erasure, merges, conflicts and a new embedder."""

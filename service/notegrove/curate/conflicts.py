@@ -1,11 +1,11 @@
 """The queue of clashes that time cannot settle."""
 
-from notegrove.core.errors import Conflict, NotFound
-from notegrove.core.models.curation import ConflictListing, ConflictPage, Decision, FactConflict
-from notegrove.engine import Engine
+from notegrove.contract.curation import ConflictListing, ConflictPage, Decision, FactConflict
+from notegrove.contract.errors import Conflict, NotFound
 from notegrove.graph import audit, facts
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
+from notegrove.runtime.engine import Engine
 
 STATES = ("pending", "accepted", "rejected")
 

@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from notegrove.core.errors import Conflict, InvalidRequest, NotFound
-from notegrove.core.indexing import index_parts
-from notegrove.core.models.curation import NoteEdit, Revert
-from notegrove.core.models.notes import NewEntity, NewRelation, Relation
-from notegrove.core.records import Generated, StoredNote, distinct
-from notegrove.core.schema import Schema
-from notegrove.core.text import name_key
-from notegrove.engine import Engine
+from notegrove.contract.curation import NoteEdit, Revert
+from notegrove.contract.errors import Conflict, InvalidRequest, NotFound
+from notegrove.contract.notes import NewEntity, NewRelation, Relation
+from notegrove.domain.indexing import index_parts
+from notegrove.domain.records import Generated, StoredNote
+from notegrove.domain.schema import Schema
 from notegrove.graph import audit, enrichment, facts, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote
@@ -22,7 +20,9 @@ from notegrove.ingest.drafts import analyse, embed_parts
 from notegrove.ingest.retraction import GENERATED, Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.ingest.statements import Statement, StatementWriter
+from notegrove.language.text import distinct, name_key
 from notegrove.providers.embedder import Vector
+from notegrove.runtime.engine import Engine
 
 _PLAIN_FIELDS = {
     "content",

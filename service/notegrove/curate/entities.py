@@ -3,17 +3,17 @@
 import re
 from difflib import SequenceMatcher
 
-from notegrove.core.errors import Conflict, NotFound
-from notegrove.core.models.curation import Entity, Merge, TwinListing, TwinPage, Twins, Unmerge
-from notegrove.core.models.notes import Mention
-from notegrove.core.records import StoredEntity
-from notegrove.core.text import fold, name_key, words
-from notegrove.engine import Engine
+from notegrove.contract.curation import Entity, Merge, TwinListing, TwinPage, Twins, Unmerge
+from notegrove.contract.errors import Conflict, NotFound
+from notegrove.contract.notes import Mention
+from notegrove.domain.records import StoredEntity
 from notegrove.graph import audit, entities, facts
 from notegrove.graph.database import Reader, Transaction
 from notegrove.graph.facts import Touched
-from notegrove.ingest.families import regroup
+from notegrove.ingest.aliases import regroup
+from notegrove.language.text import fold, name_key, words
 from notegrove.recall.browse import list_entities
+from notegrove.runtime.engine import Engine
 
 # On the embedder's scale. Names that are also spelt alike need only the lower figure.
 TWIN_SIMILARITY, SPELT_ALIKE_SIMILARITY = 1.35, 0.7

@@ -2,15 +2,15 @@
 
 import logging
 
-from notegrove.core import limits
-from notegrove.core.errors import NotFound
-from notegrove.core.models.curation import Receipt
+from notegrove.contract import limits
+from notegrove.contract.curation import Receipt
+from notegrove.contract.errors import NotFound
 from notegrove.curate.entities import family_of
-from notegrove.engine import Engine
 from notegrove.graph import audit, erasure, notes
 from notegrove.graph.database import Transaction
 from notegrove.ingest.retraction import Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
+from notegrove.runtime.engine import Engine
 
 log = logging.getLogger(__name__)
 

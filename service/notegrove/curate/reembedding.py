@@ -11,16 +11,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 
-from notegrove.core.errors import ModelRefused, NotFound
-from notegrove.core.indexing import spoken
-from notegrove.core.records import StoredNote
-from notegrove.core.text import parts
-from notegrove.engine import VectorSpace
+from notegrove.contract.errors import ModelRefused, NotFound
+from notegrove.domain.indexing import spoken
+from notegrove.domain.records import StoredNote
 from notegrove.graph import embedders, notes, store, vectors
 from notegrove.graph.database import Database, Reader, Transaction
 from notegrove.graph.embedders import Embedders
 from notegrove.ingest.attributes import attribute_text
+from notegrove.language.text import parts
 from notegrove.providers.embedder import Vector
+from notegrove.runtime.engine import VectorSpace
 
 # Every process looks this often for a flip, and its work in hand then gets some time in the old slot.
 WATCH_SECONDS = 1.0

@@ -3,10 +3,10 @@
 import logging
 from functools import partial
 
-from notegrove.core.ids import digest
-from notegrove.engine import Engine
+from notegrove.contract.ids import digest
 from notegrove.graph import entities, facts, store
 from notegrove.graph.facts import Touched
+from notegrove.runtime.engine import Engine
 
 log = logging.getLogger(__name__)
 

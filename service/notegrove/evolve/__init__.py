@@ -1,1 +1,1 @@
-"""Behind the write: notes describe, link and refine each other. Each step has a keyless and an LLM form."""
+"""Background jobs that describe, link and refine notes, and make events and rules from them."""

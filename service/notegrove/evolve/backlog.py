@@ -3,14 +3,14 @@
 from contextlib import suppress
 from functools import partial
 
-from notegrove.core.errors import NotFound
-from notegrove.core.models.jobs import EnrichReply, EnrichRequest, Retried, Retry
-from notegrove.core.text import count_tokens
-from notegrove.engine import Engine
+from notegrove.contract.errors import NotFound
+from notegrove.contract.jobs import EnrichReply, EnrichRequest, Retried, Retry
 from notegrove.evolve import describe, material
 from notegrove.graph import audit, enrichment, jobs
 from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Kind
+from notegrove.language.text import count_tokens
+from notegrove.runtime.engine import Engine
 
 # For a typical note: its calls, what linking and evolving add to the prompts, and the replies.
 CALLS, FURTHER_PROMPT_TOKENS, COMPLETION_TOKENS = 3, 600, 200

@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from notegrove.core.models.notes import NewNote
-from notegrove.core.records import StoredNote
-from notegrove.engine import Engine
+from notegrove.contract.notes import NewNote
+from notegrove.domain.records import StoredNote
 from notegrove.graph import notes, reflection
 from notegrove.graph.database import Transaction
 from notegrove.ingest.commit import commit
 from notegrove.ingest.drafts import prepare
+from notegrove.runtime.engine import Engine
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 
 from pydantic import BaseModel, Field
 
-from notegrove.core.dates import spell
-from notegrove.core.keywords import MOST_KEYWORDS, MOST_NAMES, Gist, read_gist
-from notegrove.core.limits import NAME_CHARACTERS
-from notegrove.core.models.notes import Mention, NewEntity, NewRelation
-from notegrove.core.records import KEYLESS, Generated, StoredNote, distinct
-from notegrove.core.schema import Schema
-from notegrove.core.text import fold, holds_name, is_mostly_chinese, name_key, one_line, terms
+from notegrove.contract.limits import NAME_CHARACTERS
+from notegrove.contract.notes import Mention, NewEntity, NewRelation
+from notegrove.domain.records import KEYLESS, Generated, StoredNote
+from notegrove.domain.schema import Schema
 from notegrove.evolve import material
 from notegrove.ingest.statements import Statement
+from notegrove.language.dates import spell
+from notegrove.language.keywords import MOST_KEYWORDS, MOST_NAMES, Gist, read_gist
+from notegrove.language.text import distinct, fold, holds_name, is_mostly_chinese, name_key, one_line, terms
 from notegrove.providers.chat import Prompt, at_most
 
 OWN_TAGS = 2

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, Field
 
-from notegrove.core.records import Generated, StoredNote, distinct
-from notegrove.core.text import fold, is_mostly_chinese, terms
+from notegrove.domain.records import Generated, StoredNote
 from notegrove.evolve import material
 from notegrove.evolve.describe import OWN_TAGS
 from notegrove.evolve.link import Topics
+from notegrove.language.text import distinct, fold, is_mostly_chinese, terms
 from notegrove.providers.chat import Prompt, at_most
 
 LINKED_NOTES = 3

@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel, Field
 
-from notegrove.core import cues
-from notegrove.core.indexing import spoken
-from notegrove.core.keywords import read_gist
-from notegrove.core.models.notes import NewNote
-from notegrove.core.records import KEYLESS, StoredNote
-from notegrove.core.text import count_tokens, is_mostly_chinese
-from notegrove.engine import Engine
+from notegrove.contract.notes import NewNote
+from notegrove.domain.indexing import spoken
+from notegrove.domain.records import KEYLESS, StoredNote
 from notegrove.evolve import material
 from notegrove.evolve.derive import Derived, store_derived
 from notegrove.graph import reflection
 from notegrove.graph.reflection import Session
+from notegrove.language import cues
+from notegrove.language.keywords import read_gist
+from notegrove.language.text import count_tokens, is_mostly_chinese
 from notegrove.providers.chat import Prompt, at_most
+from notegrove.runtime.engine import Engine
 
 TURNS_PER_STEP = 200
 # A fix is matched with a failure up to this many turns before it.

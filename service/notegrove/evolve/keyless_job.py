@@ -4,12 +4,9 @@ import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from notegrove.core.errors import ModelUnavailable
-from notegrove.core.keywords import Gist, read_gist
-from notegrove.core.models.notes import NewEntity
-from notegrove.core.records import KEYLESS, StoredNote
-from notegrove.core.text import name_key
-from notegrove.engine import Engine
+from notegrove.contract.errors import ModelUnavailable
+from notegrove.contract.notes import NewEntity
+from notegrove.domain.records import KEYLESS, StoredNote
 from notegrove.evolve.describe import describe_keyless
 from notegrove.evolve.evolve import LINKED_NOTES, evolve_keyless
 from notegrove.evolve.link import NEAR, NEAR_NOTES, Topics, link_keyless, neighbours
@@ -19,7 +16,10 @@ from notegrove.graph.jobs import Held, Kind
 from notegrove.graph.revisions import Change
 from notegrove.ingest.attributes import regenerate, save_generated
 from notegrove.ingest.statements import Statement, StatementWriter
+from notegrove.language.keywords import Gist, read_gist
+from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
+from notegrove.runtime.engine import Engine
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from notegrove.core.keywords import keyword_key, read_gist
-from notegrove.core.records import KEYLESS, StoredNote
-from notegrove.core.scale import Scale
-from notegrove.core.schema import Schema
-from notegrove.core.text import is_mostly_chinese, one_line
+from notegrove.domain.records import KEYLESS, StoredNote
+from notegrove.domain.scale import Scale
+from notegrove.domain.schema import Schema
 from notegrove.evolve import material
 from notegrove.graph.enrichment import NewLink
+from notegrove.language.keywords import keyword_key, read_gist
+from notegrove.language.text import is_mostly_chinese, one_line
 from notegrove.providers.chat import Prompt, at_most
 
 NEAR_NOTES = 8

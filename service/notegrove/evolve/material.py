@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from notegrove.core.records import StoredNote, distinct
-from notegrove.core.text import cut_to_tokens, is_mostly_chinese, one_line, terms
+from notegrove.domain.records import StoredNote
+from notegrove.language.text import cut_to_tokens, distinct, is_mostly_chinese, one_line, terms
 
 NOTE_TOKENS, NEIGHBOUR_TOKENS = 500, 120
 FEWEST_TERMS = 3

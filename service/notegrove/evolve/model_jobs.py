@@ -2,10 +2,9 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 
-from notegrove.core.errors import ModelRefused
-from notegrove.core.indexing import spoken
-from notegrove.core.records import Generated, StoredNote
-from notegrove.engine import Engine
+from notegrove.contract.errors import ModelRefused
+from notegrove.domain.indexing import spoken
+from notegrove.domain.records import Generated, StoredNote
 from notegrove.evolve.describe import accept_description, description_prompt
 from notegrove.evolve.evolve import LINKED_NOTES, accept_evolution, evolution_prompt, later_ones
 from notegrove.evolve.link import NEAR, NEAR_NOTES, NEIGHBOURS_SHOWN, accept_links, link_prompt, neighbours
@@ -16,6 +15,7 @@ from notegrove.graph.vectors import set_in_notes
 from notegrove.ingest.attributes import attribute_vector, regenerate, save_generated
 from notegrove.ingest.retraction import GENERATED, Retraction
 from notegrove.ingest.statements import StatementWriter
+from notegrove.runtime.engine import Engine
 
 PARTS_PER_COMMIT = 128
 

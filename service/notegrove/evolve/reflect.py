@@ -4,16 +4,16 @@ import re
 
 from pydantic import BaseModel
 
-from notegrove.core.models.notes import NewNote
-from notegrove.core.records import KEYLESS, StoredNote
-from notegrove.core.text import cut_to_tokens, fold, is_mostly_chinese, one_line, terms
-from notegrove.engine import Engine
+from notegrove.contract.notes import NewNote
+from notegrove.domain.records import KEYLESS, StoredNote
 from notegrove.evolve import material
 from notegrove.evolve.derive import Derived, store_derived
 from notegrove.evolve.extract import FIX_WORDING
 from notegrove.graph import notes, reflection
 from notegrove.ingest.rules_file import refresh_rules_file
+from notegrove.language.text import cut_to_tokens, fold, is_mostly_chinese, one_line, terms
 from notegrove.providers.chat import Prompt
+from notegrove.runtime.engine import Engine
 
 EVENTS_PER_STEP, EVENTS_PER_STEP_WITH_A_MODEL = 100, 5
 RULE_TOKENS = 200

@@ -1,1 +1,1 @@
-"""One reader for each kind of file that users bring."""
+"""Reads the files that users bring into notes, with no engine."""

@@ -7,7 +7,7 @@ from typing import TextIO
 
 from charset_normalizer import from_bytes
 
-from notegrove.core.errors import InvalidRequest
+from notegrove.contract.errors import InvalidRequest
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

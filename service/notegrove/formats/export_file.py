@@ -9,10 +9,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from notegrove.core import limits
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.models.backup import VERSION, ExportEnd, ExportHeader, NamespaceRecord, Record
-from notegrove.core.models.base import describe_problems
+from notegrove.contract import limits
+from notegrove.contract.backup import VERSION, ExportEnd, ExportHeader, NamespaceRecord, Record
+from notegrove.contract.base import describe_problems
+from notegrove.contract.errors import InvalidRequest
 from notegrove.formats.decoding import is_damaged, open_text
 from notegrove.formats.jsonl import numbered_lines
 

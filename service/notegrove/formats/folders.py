@@ -7,13 +7,13 @@ from pathlib import Path
 
 import json5
 
-from notegrove.core.errors import InvalidRequest
+from notegrove.contract.errors import InvalidRequest
 from notegrove.formats import markdown
-from notegrove.formats.cortex_folder import RULES, cortex_source, is_cortex_folder
 from notegrove.formats.decoding import read_text
 from notegrove.formats.jsonl import Skipped
-from notegrove.formats.openclaw_chats import MAIN_AGENT, namespace_of, under
-from notegrove.formats.openclaw_transcripts import DATABASE, Agent
+from notegrove.formats.openclaw.chats import MAIN_AGENT, namespace_of, under
+from notegrove.formats.openclaw.cortex_folder import RULES, cortex_source, is_cortex_folder
+from notegrove.formats.openclaw.transcripts import DATABASE, Agent
 from notegrove.formats.sources import Source, items, mapping
 
 _CORTEX_IN_STATE = ("extensions/*cortex*/data/memory", "plugins/*cortex*/data/memory")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
-from notegrove.core import limits
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.models.notes import NewNote, WriteResult
+from notegrove.contract import limits
+from notegrove.contract.errors import InvalidRequest
+from notegrove.contract.notes import NewNote, WriteResult
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.sources import LeftOut, Source, place_name
 
@@ -18,7 +18,7 @@ BATCH_BYTES = 1 << 20
 LISTED_PROBLEMS = 1_000
 
 
-class Memory(Protocol):
+class Destination(Protocol):
     async def cursors(self, namespace: str, names: Sequence[str]) -> dict[str, str]: ...
 
     async def save_cursor(self, namespace: str, name: str, cursor: str) -> None: ...
@@ -109,7 +109,7 @@ def batches(lines: Iterable[Entry | Skipped], report: Report) -> Iterator[list[E
 
 async def import_sources(
     found: Sequence[Source | Skipped],
-    memory: Memory,
+    destination: Destination,
     report: Report,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> None:
@@ -120,62 +120,68 @@ async def import_sources(
             report.skip(item)
         else:
             sources.append(item)
-    places = await _cursors(memory, {_place(source) for source in sources if not source.placed})
+    places = await _cursors(destination, {_place(source) for source in sources if not source.placed})
     sources = [
         source if source.placed else replace(source, namespace=places.get(_place(source), source.namespace))
         for source in sources
     ]
     keys = {(source.namespace, source.name): source for source in sources}
-    cursors = await _cursors(memory, keys)
+    cursors = await _cursors(destination, keys)
     for done, (key, source) in enumerate(keys.items()):
 
         def on_share(share: float, done: int = done) -> None:
             on_progress((done + share) / len(keys))
 
-        await _import(source, cursors.get(key), memory, report, on_share)
+        await _import(source, cursors.get(key), destination, report, on_share)
 
 
 async def _import(
-    source: Source, saved: str | None, memory: Memory, report: Report, on_share: Callable[[float], None]
+    source: Source,
+    saved: str | None,
+    destination: Destination,
+    report: Report,
+    on_share: Callable[[float], None],
 ) -> None:
     try:
-        reading = await asyncio.to_thread(source.read, json.loads(saved or "{}"))
+        delta = await asyncio.to_thread(source.read, json.loads(saved or "{}"))
     except (InvalidRequest, OSError, UnicodeError) as error:
         report.skip(Skipped(str(source.path), str(error)))
         return
-    if reading is None:
+    if delta is None:
         report.sources_unchanged += not source.listing
         return
     report.sources_read += not source.listing
     if source.home not in (None, source.namespace) and not saved:
-        await memory.save_cursor(*_place(source), source.namespace)
+        await destination.save_cursor(*_place(source), source.namespace)
     refused: set[str | None] = set()
     sent = 0
-    for batch in batches(reading.lines, report):
-        results = await memory.store_once(source.namespace, [entry.note for entry in batch])
+    for batch in batches(delta.lines, report):
+        results = await destination.store_once(source.namespace, [entry.note for entry in batch])
         for entry, result in zip(batch, results, strict=True):
             report.count(source.namespace, entry.where, result)
             if result.status == "refused":
                 refused.add(entry.note.id)
         sent += len(batch)
-        on_share(sent / len(reading.lines))
-    await import_sources(reading.further, memory, report)
+        on_share(sent / len(delta.lines))
+    await import_sources(delta.further, destination, report)
     # Last, so that an import that is cut short reads the same again.
-    if cursor := (reading.despite and reading.despite(refused)) if refused else reading.cursor:
-        await memory.save_cursor(source.namespace, source.name, json.dumps(cursor))
+    if cursor := (delta.despite and delta.despite(refused)) if refused else delta.cursor:
+        await destination.save_cursor(source.namespace, source.name, json.dumps(cursor))
 
 
 def _place(source: Source) -> tuple[str, str]:
     return source.home or source.namespace, place_name(source.session or "")
 
 
-async def _cursors(memory: Memory, wanted: Iterable[tuple[str, str]]) -> Mapping[tuple[str, str], str]:
+async def _cursors(
+    destination: Destination, wanted: Iterable[tuple[str, str]]
+) -> Mapping[tuple[str, str], str]:
     by_namespace: dict[str, list[str]] = {}
     for namespace, name in wanted:
         by_namespace.setdefault(namespace, []).append(name)
     found: dict[tuple[str, str], str] = {}
     for namespace, names in by_namespace.items():
         for start in range(0, len(names), limits.PAGE):
-            page = await memory.cursors(namespace, names[start : start + limits.PAGE])
+            page = await destination.cursors(namespace, names[start : start + limits.PAGE])
             found |= {(namespace, name): cursor for name, cursor in page.items()}
     return found

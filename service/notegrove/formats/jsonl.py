@@ -13,11 +13,11 @@ from typing import Any, TextIO
 
 from pydantic import ValidationError
 
-from notegrove.core import limits
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.ids import digest
-from notegrove.core.models.base import describe_problems
-from notegrove.core.models.notes import NewEntity, NewNote, NewRelation
+from notegrove.contract import limits
+from notegrove.contract.base import describe_problems
+from notegrove.contract.errors import InvalidRequest
+from notegrove.contract.ids import digest
+from notegrove.contract.notes import NewEntity, NewNote, NewRelation
 from notegrove.formats.decoding import is_damaged, open_text
 from notegrove.formats.moments import read_moment
 

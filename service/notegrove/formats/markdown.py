@@ -11,13 +11,13 @@ from difflib import SequenceMatcher
 from functools import partial
 from pathlib import Path
 
-from notegrove.core import limits
-from notegrove.core.ids import digest
-from notegrove.core.models.notes import NewNote
-from notegrove.core.recalled import without_recalled
+from notegrove.contract import limits
+from notegrove.contract.ids import digest
+from notegrove.contract.notes import NewNote
+from notegrove.domain.recalled import without_recalled
 from notegrove.formats.decoding import read_text
 from notegrove.formats.jsonl import Entry, Skipped
-from notegrove.formats.sources import Cursor, Reading, Source, entry_or_skipped, source_name, stamp_of
+from notegrove.formats.sources import Cursor, Delta, Source, entry_or_skipped, source_name, stamp_of
 
 SUFFIXES = (".md", ".markdown")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?")
@@ -29,13 +29,13 @@ _DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:-([01]\d|2[0-3])([0-5]\d)$)?(?!\d)")
 
 
 @dataclass(frozen=True)
-class Passage:
+class Block:
     line: int
     headings: tuple[str, ...]
     text: str
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str) -> Iterator[Block]:
     """What is indented under a list item stays with it, and a fenced block with the text before it."""
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     headings: dict[int, str] = {}
@@ -67,7 +67,7 @@ def passages(text: str) -> Iterator[Passage]:
     for number, titles, lines in blocks:
         body = "\n".join(lines).strip()
         if any(character.isalnum() for character in body):
-            yield Passage(number, titles, body)
+            yield Block(number, titles, body)
 
 
 def file_source(path: Path, namespace: str, encoding: str | None = None) -> Source:
@@ -80,14 +80,14 @@ def folder_sources(folder: Path, files: Sequence[Path], namespace: str, encoding
     found = [file_source(path, namespace, encoding) for path in files]
     names = sorted(source.name for source in found)
 
-    def read(cursor: Cursor) -> Reading | None:
+    def read(cursor: Cursor) -> Delta | None:
         if cursor.get("files", []) == names:
             return None
         gone = [
             Source(namespace, name, folder, partial(_read_gone, folder, name), markdown=True, listing=True)
             for name in set(cursor.get("files", [])) - set(names)
         ]
-        return Reading([], {"files": names}, further=gone)
+        return Delta([], {"files": names}, further=gone)
 
     return [
         *found,
@@ -95,7 +95,7 @@ def folder_sources(folder: Path, files: Sequence[Path], namespace: str, encoding
     ]
 
 
-def _read(path: Path, name: str, encoding: str | None, cursor: Cursor) -> Reading | None:
+def _read(path: Path, name: str, encoding: str | None, cursor: Cursor) -> Delta | None:
     if (stamp := stamp_of(path)) == cursor.get("stamp"):
         return None
     texts = [
@@ -105,11 +105,11 @@ def _read(path: Path, name: str, encoding: str | None, cursor: Cursor) -> Readin
     return _revise(name, path.name, texts, _time_of(path), stamp, cursor)
 
 
-def _read_gone(folder: Path, name: str, cursor: Cursor) -> Reading:
+def _read_gone(folder: Path, name: str, cursor: Cursor) -> Delta:
     return _revise(name, folder.name, [], datetime.now(UTC), None, cursor)
 
 
-def _with_headings(passage: Passage, path: Path) -> str:
+def _with_headings(passage: Block, path: Path) -> str:
     """Alone, "likes tea" would not say who does. A title that repeats the file's name says nothing."""
     own = (path.stem.lower(), path.name.lower())
     titles = [title for title in passage.headings if title.lower().split(" - ")[0] not in own]
@@ -128,7 +128,7 @@ def _time_of(path: Path) -> datetime:
 
 def _revise(
     name: str, label: str, texts: list[tuple[int, str]], time: datetime, stamp: str | None, cursor: Cursor
-) -> Reading:
+) -> Delta:
     """The cursor holds a digest and a note's id for each passage. Text that returns gets a new id."""
     before: list[list[str]] = cursor.get("passages", [])
     revision = cursor.get("revision", 0) + 1
@@ -163,7 +163,7 @@ def _revise(
         standing += [pair for pairs in spared.values() for pair in pairs]
         return moved_on | {"stamp": None, "passages": standing}
 
-    return Reading(lines, moved_on, despite)
+    return Delta(lines, moved_on, despite)
 
 
 def _compare(

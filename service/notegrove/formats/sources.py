@@ -8,9 +8,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from notegrove.core.ids import digest
-from notegrove.core.models.base import describe_problems
-from notegrove.core.models.notes import NewNote
+from notegrove.contract.base import describe_problems
+from notegrove.contract.ids import digest
+from notegrove.contract.notes import NewNote
 from notegrove.formats.decoding import is_damaged
 from notegrove.formats.jsonl import Entry, Skipped
 
@@ -24,7 +24,7 @@ class LeftOut(Skipped):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Delta:
     lines: Sequence[Entry | Skipped]
     cursor: Cursor
     despite: Callable[[set[str | None]], Cursor] | None = None
@@ -37,7 +37,7 @@ class Source:
     namespace: str
     name: str
     path: Path
-    read: Callable[[Cursor], Reading | None] = field(repr=False)
+    read: Callable[[Cursor], Delta | None] = field(repr=False)
     """Gives None if nothing has changed."""
     markdown: bool = False
     listing: bool = False

@@ -1,1 +1,1 @@
-"""The only user of the Neo4j driver: a typed store for each subject."""
+"""Runs the Cypher queries and maps their rows. The only user of the Neo4j driver."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from notegrove.core.models.curation import AuditEntry
+from notegrove.contract.curation import AuditEntry
 from notegrove.graph.database import Reader, Transaction, native, rereading
 
 

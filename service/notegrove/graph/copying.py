@@ -7,7 +7,7 @@ from contextlib import aclosing
 
 import numpy as np
 
-from notegrove.core.errors import NotegroveError
+from notegrove.contract.errors import NotegroveError
 from notegrove.graph.database import Database, Row, packed
 from notegrove.graph.queries import LANGUAGE, SLOTS
 

@@ -18,8 +18,8 @@ import numpy as np
 from neo4j.vector import Vector
 from numpy.typing import NDArray
 
-from notegrove.core.errors import NotFound, StartupError, Unavailable
-from notegrove.core.times import Clock
+from notegrove.contract.errors import NotFound, StartupError, Unavailable
+from notegrove.contract.times import Clock
 from notegrove.graph.queries import query_text, store_format
 from notegrove.graph.watchdog import Watchdog
 

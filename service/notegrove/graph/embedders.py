@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from notegrove.core.errors import Conflict
-from notegrove.core.scale import Scale
+from notegrove.contract.errors import Conflict
+from notegrove.domain.scale import Scale
 from notegrove.graph import store
 from notegrove.graph.database import Database, Row
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from notegrove.core.models.notes import Usage
-from notegrove.core.records import StoredNote
-from notegrove.core.times import HORIZON
+from notegrove.contract.notes import Usage
+from notegrove.contract.times import HORIZON
+from notegrove.domain.records import StoredNote
 from notegrove.graph.database import Reader, Transaction, packed
 
 

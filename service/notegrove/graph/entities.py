@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from notegrove.core.models.curation import Entity
-from notegrove.core.models.notes import Mention
-from notegrove.core.records import StoredEntity
+from notegrove.contract.curation import Entity
+from notegrove.contract.notes import Mention
+from notegrove.domain.records import StoredEntity
 from notegrove.graph.database import LAST_STRING, Reader, Transaction, packed, rereading
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from itertools import pairwise
 
-from notegrove.core.models.curation import Receipt
-from notegrove.core.text import fold, holds_name
+from notegrove.contract.curation import Receipt
 from notegrove.graph import notes
 from notegrove.graph.database import Reader, Transaction
+from notegrove.language.text import fold, holds_name
 
 
 async def with_derived(reader: Reader, ids: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel
 
-from notegrove.core.models.backup import (
+from notegrove.contract.backup import (
     AuditRecord,
     EntityRecord,
     FactRecord,

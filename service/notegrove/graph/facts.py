@@ -1,16 +1,16 @@
-"""Claims, and the typed edges that `core.timeline` builds from them."""
+"""Claims, and the typed edges that `domain.timeline` builds from them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from notegrove.core.models.curation import ClaimedFact, FactConflict
-from notegrove.core.models.notes import Relation
-from notegrove.core.schema import Schema
-from notegrove.core.text import name_key
-from notegrove.core.timeline import Claim, Interval, Timeline, build_timeline
+from notegrove.contract.curation import ClaimedFact, FactConflict
+from notegrove.contract.notes import Relation
+from notegrove.domain.schema import Schema
+from notegrove.domain.timeline import Claim, Interval, Timeline, build_timeline
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, native, rereading
+from notegrove.language.text import name_key
 
 
 @dataclass(frozen=True)

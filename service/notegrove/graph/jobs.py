@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 
-from notegrove.core.ids import new_id
-from notegrove.core.models.jobs import Job
+from notegrove.contract.ids import new_id
+from notegrove.contract.jobs import Job
 from notegrove.graph.database import Database, Reader, Row, Transaction, native
 
 

@@ -1,6 +1,6 @@
 """API keys."""
 
-from notegrove.core.models.keys import ApiKey
+from notegrove.contract.keys import ApiKey
 from notegrove.graph.database import Database, Row, native
 
 

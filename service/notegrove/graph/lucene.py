@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from notegrove.core.indexing import scope_token
-from notegrove.core.selection import Selection
+from notegrove.domain.indexing import scope_token
+from notegrove.domain.selection import Selection
 
 
 def any_of(field: str, tokens: Iterable[str]) -> str:

@@ -8,19 +8,19 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from notegrove.core import limits
-from notegrove.core.errors import NotFound
-from notegrove.core.ids import new_id
-from notegrove.core.indexing import Part, index_parts, scope, scope_token
-from notegrove.core.models.notes import Link
-from notegrove.core.records import StoredNote
-from notegrove.core.selection import Selection
-from notegrove.core.text import one_line
-from notegrove.core.times import FOREVER
+from notegrove.contract import limits
+from notegrove.contract.errors import NotFound
+from notegrove.contract.ids import new_id
+from notegrove.contract.notes import Link
+from notegrove.contract.times import FOREVER
+from notegrove.domain.indexing import Part, index_parts, scope, scope_token
+from notegrove.domain.records import StoredNote
+from notegrove.domain.selection import Selection
 from notegrove.graph import lucene
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed, rereading
 from notegrove.graph.facts import Touched, touch_stated_by
 from notegrove.graph.properties import notes_in, to_card, to_properties
+from notegrove.language.text import one_line
 
 
 @dataclass

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from notegrove.core.models.graph import CO_OCCURRENCE, Edge
-from notegrove.core.models.notes import Mention
-from notegrove.core.records import StoredEntity
-from notegrove.core.schema import STRUCTURAL_EDGES
+from notegrove.contract.graph import CO_OCCURRENCE, Edge
+from notegrove.contract.notes import Mention
+from notegrove.domain.records import StoredEntity
+from notegrove.domain.schema import STRUCTURAL_EDGES
 from notegrove.graph.database import Reader, in_utc, native, rereading
 
 

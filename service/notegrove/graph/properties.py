@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from pydantic_core import to_json
 
-from notegrove.core.records import Generated, StoredNote
+from notegrove.domain.records import Generated, StoredNote
 from notegrove.graph.database import Row, in_utc, native
 
 _TIMES = ("time", "until", "recorded_at", "last_hit_at", "repeated_at")

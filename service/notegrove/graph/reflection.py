@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from notegrove.core.records import StoredNote
-from notegrove.core.times import BEGINNING
+from notegrove.contract.times import BEGINNING
+from notegrove.domain.records import StoredNote
 from notegrove.graph.database import Database, Reader, Transaction
 from notegrove.graph.properties import notes_in
 

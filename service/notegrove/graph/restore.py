@@ -6,8 +6,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from notegrove.core.ids import new_id
-from notegrove.core.models.backup import (
+from notegrove.contract.backup import (
     AuditRecord,
     NamespaceRecord,
     NoteRecord,
@@ -15,11 +14,12 @@ from notegrove.core.models.backup import (
     SessionRecord,
     SourceRecord,
 )
-from notegrove.core.records import StoredNote
-from notegrove.core.text import name_key
+from notegrove.contract.ids import new_id
+from notegrove.domain.records import StoredNote
 from notegrove.graph import notes, revisions
 from notegrove.graph.database import Row, Transaction, in_utc
 from notegrove.graph.facts import Touched
+from notegrove.language.text import name_key
 
 SUPERSEDES, DERIVED_FROM, SHAPED_BY = BUILT_IN_LINKS = "supersedes", "derived_from", "shaped_by"
 

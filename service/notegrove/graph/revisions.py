@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from notegrove.core.models.curation import Revision
-from notegrove.core.records import StoredNote
+from notegrove.contract.curation import Revision
+from notegrove.domain.records import StoredNote
 from notegrove.graph.database import Reader, Row, Transaction, native, rereading
 from notegrove.graph.properties import from_properties, to_properties
 

@@ -7,15 +7,15 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from notegrove.core.ranking import Candidate
-from notegrove.core.records import StoredNote
-from notegrove.core.scale import Scale
-from notegrove.core.selection import Selection
-from notegrove.core.text import fold
+from notegrove.domain.ranking import Candidate
+from notegrove.domain.records import StoredNote
+from notegrove.domain.scale import Scale
+from notegrove.domain.selection import Selection
 from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed, rereading
 from notegrove.graph.embedders import EmbedderRecord
 from notegrove.graph.properties import Card, at_offset, from_card, read_card
+from notegrove.language.text import fold
 
 LEAST_PER_INDEX = 30
 LINK_SEEDS = 2

@@ -4,10 +4,10 @@ import re
 from collections.abc import AsyncIterator
 from typing import Any
 
-from notegrove.core.access import ADMIN, Grant
-from notegrove.core.models.curation import NamespaceSummary
-from notegrove.core.models.notes import JobCounts, Status
-from notegrove.core.versions import check_format, check_neo4j
+from notegrove.contract.curation import NamespaceSummary
+from notegrove.contract.notes import JobCounts, Status
+from notegrove.domain.access import ADMIN, Grant
+from notegrove.domain.versions import check_format, check_neo4j
 from notegrove.graph.database import Database, Reader, native
 from notegrove.graph.queries import migrations, store_format
 

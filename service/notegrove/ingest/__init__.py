@@ -1,1 +1,1 @@
-"""The write path."""
+"""The write path: from a new note to its commit, with deduplication."""

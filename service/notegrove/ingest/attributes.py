@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from notegrove.core.errors import ModelRefused
-from notegrove.core.records import KEYLESS, Generated, StoredNote
-from notegrove.engine import VectorSpace
+from notegrove.contract.errors import ModelRefused
+from notegrove.domain.records import KEYLESS, Generated, StoredNote
 from notegrove.graph import audit, enrichment, jobs, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Kind
 from notegrove.graph.notes import IndexedNote
 from notegrove.graph.revisions import Change
 from notegrove.providers.embedder import Vector
+from notegrove.runtime.engine import VectorSpace
 
 
 def regenerate(before: StoredNote, generated: Generated, cause: str, evidence: Sequence[str] = ()) -> Change:

@@ -2,10 +2,8 @@
 
 from dataclasses import replace
 
-from notegrove.core.models.notes import Mention, WriteResult
-from notegrove.core.records import StoredNote, distinct
-from notegrove.core.text import name_key
-from notegrove.engine import Engine
+from notegrove.contract.notes import Mention, WriteResult
+from notegrove.domain.records import StoredNote
 from notegrove.graph import audit, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote
@@ -14,6 +12,8 @@ from notegrove.ingest.attributes import queue_follow_up
 from notegrove.ingest.drafts import Batch, Draft
 from notegrove.ingest.repeats import RepeatFinder
 from notegrove.ingest.statements import Entered, StatementWriter
+from notegrove.language.text import distinct, name_key
+from notegrove.runtime.engine import Engine
 
 
 async def commit(engine: Engine, batch: Batch, actor: str, tx: Transaction) -> list[WriteResult]:

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from notegrove.core.errors import ModelRefused
-from notegrove.core.ids import new_id
-from notegrove.core.indexing import index_parts
-from notegrove.core.models.notes import NewNote, Problem
-from notegrove.core.recalled import without_recalled
-from notegrove.core.records import StoredNote, distinct
-from notegrove.core.schema import Schema
-from notegrove.core.signatures import signatures
-from notegrove.core.text import is_blank
-from notegrove.engine import VectorSpace
+from notegrove.contract.characters import is_blank
+from notegrove.contract.errors import ModelRefused
+from notegrove.contract.ids import new_id
+from notegrove.contract.notes import NewNote, Problem
+from notegrove.domain.indexing import index_parts
+from notegrove.domain.recalled import without_recalled
+from notegrove.domain.records import StoredNote
+from notegrove.domain.schema import Schema
+from notegrove.domain.signatures import signatures
 from notegrove.graph.notes import IndexedNote
 from notegrove.ingest.statements import Statement
+from notegrove.language.text import distinct
 from notegrove.providers.embedder import Vector
+from notegrove.runtime.engine import VectorSpace
 
 # Of a long note, this many parts are embedded before the reply. A job embeds the rest.
 PARTS_EMBEDDED_AT_ONCE = 8

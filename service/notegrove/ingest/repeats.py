@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from notegrove.core.dates import find_dates
-from notegrove.core.records import StoredNote
-from notegrove.core.sameness import says_the_same
-from notegrove.core.scale import Scale
+from notegrove.domain.records import StoredNote
+from notegrove.domain.scale import Scale
 from notegrove.graph import notes
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote
 from notegrove.ingest.drafts import Draft
+from notegrove.language.dates import find_dates
+from notegrove.language.paraphrase import says_the_same
 
 # On the embedder's scale. A repeat lies at least as near as an answer does to its question.
 LEAST_SIMILARITY = 1.0

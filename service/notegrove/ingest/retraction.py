@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from notegrove.core.models.curation import Receipt
-from notegrove.core.models.notes import Relation
-from notegrove.core.records import Generated
-from notegrove.engine import Engine
+from notegrove.contract.curation import Receipt
+from notegrove.contract.notes import Relation
+from notegrove.domain.records import Generated
 from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes, reflection
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
 from notegrove.graph.jobs import Kind
-from notegrove.ingest.families import tidy
+from notegrove.ingest.aliases import tidy
+from notegrove.runtime.engine import Engine
 
 SUPPLIED, GENERATED, BOTH = [False], [True], [False, True]
 

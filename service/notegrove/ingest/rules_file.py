@@ -5,10 +5,10 @@ import logging
 import re
 from pathlib import Path
 
-from notegrove.core.ids import digest, new_id
-from notegrove.core.text import one_line
-from notegrove.engine import Engine
+from notegrove.contract.ids import digest, new_id
 from notegrove.graph import reflection
+from notegrove.language.text import one_line
+from notegrove.runtime.engine import Engine
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ async def rules_markdown(engine: Engine, namespace: str) -> str:
 
 
 async def refresh_rules_file(engine: Engine, namespace: str, only_if_present: bool = False) -> None:
-    path = engine.habits.rules_dir / _folder_name(namespace) / FILE_NAME
+    path = engine.policies.rules_dir / _folder_name(namespace) / FILE_NAME
     try:
         if not only_if_present or path.exists():
             # Another process may have written a newer view just before ours, so this reads again after writing.
@@ -34,7 +34,7 @@ async def refresh_rules_file(engine: Engine, namespace: str, only_if_present: bo
                 await asyncio.to_thread(_write, path, written := text)
     except OSError as error:
         log.warning(
-            "%s could not be written under %s: %s", FILE_NAME, engine.habits.rules_dir, error.strerror
+            "%s could not be written under %s: %s", FILE_NAME, engine.policies.rules_dir, error.strerror
         )
 
 

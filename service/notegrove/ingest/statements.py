@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Self
 
-from notegrove.core.ids import new_id
-from notegrove.core.models.notes import Mention, NewEntity, NewRelation, RejectedRelation, Relation
-from notegrove.core.records import StoredEntity
-from notegrove.core.schema import Schema
-from notegrove.core.text import name_key
+from notegrove.contract.ids import new_id
+from notegrove.contract.notes import Mention, NewEntity, NewRelation, RejectedRelation, Relation
+from notegrove.domain.records import StoredEntity
+from notegrove.domain.schema import Schema
 from notegrove.graph import entities, facts
 from notegrove.graph.database import Transaction
 from notegrove.graph.entities import NewMention
 from notegrove.graph.facts import NewClaim, Touched
+from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
 
 

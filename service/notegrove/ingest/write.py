@@ -6,13 +6,13 @@ from contextlib import aclosing
 from datetime import datetime, timedelta
 from functools import partial
 
-from notegrove.core.errors import ModelUnavailable, Unavailable
-from notegrove.core.models.notes import NewNote, Problem, WriteResult
-from notegrove.engine import Engine
+from notegrove.contract.errors import ModelUnavailable, Unavailable
+from notegrove.contract.notes import NewNote, Problem, WriteResult
 from notegrove.ingest.commit import commit
 from notegrove.ingest.drafts import Batch, prepare
 from notegrove.ingest.rules_file import refresh_rules_file
-from notegrove.traffic import Traffic
+from notegrove.runtime.engine import Engine
+from notegrove.runtime.traffic import Traffic
 
 NOTES_PER_COMMIT = 100
 # Packing a batch for Neo4j holds up the event loop, and with it every search.

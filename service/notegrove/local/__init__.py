@@ -1,1 +1,1 @@
-"""A private Neo4j server, fetched as jars and run as a child process."""
+"""The built-in Neo4j server: downloads it, runs it and looks after its folder."""

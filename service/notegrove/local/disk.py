@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from notegrove.core.errors import StorageFull
+from notegrove.contract.errors import StorageFull
 
 
 def check_room(folder: Path, megabytes: float) -> None:

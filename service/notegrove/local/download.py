@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TransferSpeedColumn
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponential
 
-from notegrove.core.addresses import is_loopback
-from notegrove.core.errors import StartupError
+from notegrove.contract.addresses import is_loopback
+from notegrove.contract.errors import StartupError
 from notegrove.local.jars import Jar
 
 PARALLEL_DOWNLOADS = 8

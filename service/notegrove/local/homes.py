@@ -9,8 +9,8 @@ import os
 import shutil
 from pathlib import Path
 
-from notegrove.core.errors import StartupError
-from notegrove.core.versions import check_format, release_numbers
+from notegrove.contract.errors import StartupError
+from notegrove.domain.versions import check_format, release_numbers
 from notegrove.local import java
 from notegrove.local.disk import check_room, megabytes_in
 from notegrove.local.jars import NEO4J_VERSION

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from notegrove.core.errors import StartupError
+from notegrove.contract.errors import StartupError
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from notegrove.core.errors import StartupError
+from notegrove.contract.errors import StartupError
 
 
 @dataclass(frozen=True)

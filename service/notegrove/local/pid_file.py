@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 
-from notegrove.core.errors import Unavailable
+from notegrove.contract.errors import Unavailable
 from notegrove.local.java import has_ended
 
 FILE_NAME = "service.pid"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from notegrove.core.errors import StartupError
+from notegrove.contract.errors import StartupError
 
 LOOPBACK = "127.0.0.1"
 CANDIDATES = 200

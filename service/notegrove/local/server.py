@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from notegrove.core.errors import StartupError
+from notegrove.contract.errors import StartupError
 from notegrove.local import java
 from notegrove.local.conf import write_conf
 from notegrove.local.download import fetch_jars

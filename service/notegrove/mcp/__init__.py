@@ -1,1 +1,1 @@
-"""The Model Context Protocol: one set of tools, over stdio and over HTTP."""
+"""The MCP surface: one set of tools, over stdio and over HTTP."""

@@ -4,12 +4,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model
 
-from notegrove.core import limits
-from notegrove.core.models.base import Count, NoteId, Request
-from notegrove.core.models.curation import NoteEdit, Paged
-from notegrove.core.models.graph import GraphQuery
-from notegrove.core.models.notes import NewNote
-from notegrove.core.models.search import Filters, SearchRequest
+from notegrove.contract import limits
+from notegrove.contract.base import Count, NoteId, Request
+from notegrove.contract.curation import NoteEdit, Paged
+from notegrove.contract.graph import GraphQuery
+from notegrove.contract.notes import NewNote
+from notegrove.contract.search import Filters, SearchRequest
 
 
 def _fields(model: type[BaseModel], *names: str) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from starlette.requests import Request
 from starlette.routing import Route
 
 from notegrove.client import AsyncClient
-from notegrove.core import limits
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.models.base import DEFAULT_NAMESPACE
-from notegrove.core.schema import Schema
+from notegrove.contract import limits
+from notegrove.contract.base import DEFAULT_NAMESPACE
+from notegrove.contract.errors import InvalidRequest
+from notegrove.domain.schema import Schema
 from notegrove.mcp.server import Context, make_server
 from notegrove.mcp.tools import Fields
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from notegrove.client.wire import service_url
-from notegrove.config import Settings
-from notegrove.core.addresses import is_loopback
-from notegrove.core.errors import Unavailable
+from notegrove.config.settings import Settings
+from notegrove.contract.addresses import is_loopback
+from notegrove.contract.errors import Unavailable
 from notegrove.local.lock import is_in_use
 
 # Hosts commonly give a tool a minute.

@@ -12,8 +12,8 @@ from mcp.server.lowlevel import Server
 from pydantic import ValidationError
 
 from notegrove.client import AsyncClient
-from notegrove.core.errors import InvalidRequest, NotegroveError
-from notegrove.core.models.base import describe_problems
+from notegrove.contract.base import describe_problems
+from notegrove.contract.errors import InvalidRequest, NotegroveError
 from notegrove.mcp.arguments import input_schema
 from notegrove.mcp.tools import TOOLS, Fields
 

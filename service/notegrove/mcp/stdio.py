@@ -7,9 +7,9 @@ from contextlib import asynccontextmanager, suppress
 from mcp.server.stdio import stdio_server
 
 from notegrove.client import AsyncClient
-from notegrove.config import Settings
-from notegrove.core.errors import NotegroveError
-from notegrove.formats.schema_file import load_schema
+from notegrove.config.schema_file import load_schema
+from notegrove.config.settings import Settings
+from notegrove.contract.errors import NotegroveError
 from notegrove.mcp.launcher import Launcher
 from notegrove.mcp.server import Context, make_server
 from notegrove.mcp.tools import Fields

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from notegrove.client import AsyncClient
-from notegrove.core.models.notes import Note
+from notegrove.contract.notes import Note
 from notegrove.mcp import arguments
 
 Fields = dict[str, Any]

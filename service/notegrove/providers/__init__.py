@@ -1,1 +1,1 @@
-"""Models: a protocol for each kind, and its local and hosted adapters."""
+"""Calls the models: embedders, rerankers and LLMs, local or hosted."""

@@ -8,8 +8,8 @@ from typing import Any, Generic, Protocol, TypeVar
 import json_repair
 from pydantic import BaseModel, ValidationError
 
-from notegrove.core.models.base import describe_problems
-from notegrove.core.models.notes import Usage
+from notegrove.contract.base import describe_problems
+from notegrove.contract.notes import Usage
 
 Form = TypeVar("Form", bound=BaseModel)
 

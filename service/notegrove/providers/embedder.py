@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from notegrove.core.errors import ModelRefused
+from notegrove.contract.errors import ModelRefused
 
 Vector = NDArray[np.float32]
 

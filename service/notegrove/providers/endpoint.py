@@ -10,8 +10,8 @@ from typing import TypeVar
 import openai
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_before_delay
 
-from notegrove.core.addresses import may_use_proxy
-from notegrove.core.errors import ModelRefused, ModelUnavailable
+from notegrove.contract.addresses import may_use_proxy
+from notegrove.contract.errors import ModelRefused, ModelUnavailable
 
 Result = TypeVar("Result")
 

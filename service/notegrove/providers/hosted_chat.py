@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from notegrove.core.errors import ModelRefused
-from notegrove.core.models.notes import Usage
-from notegrove.core.text import count_tokens
+from notegrove.contract.errors import ModelRefused
+from notegrove.contract.notes import Usage
+from notegrove.language.text import count_tokens
 from notegrove.providers.chat import Form, Prompt, read_reply
 from notegrove.providers.endpoint import Endpoint
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import openai
 
-from notegrove.core.errors import ModelRefused, ModelUnavailable
+from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.providers.embedder import Vector, required, unit_vector
 from notegrove.providers.endpoint import Endpoint
 

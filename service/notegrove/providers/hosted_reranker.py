@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from notegrove.core.errors import ModelRefused
+from notegrove.contract.errors import ModelRefused
 from notegrove.providers.endpoint import Endpoint
 
 

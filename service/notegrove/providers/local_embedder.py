@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from notegrove.core.errors import ModelRefused
+from notegrove.contract.errors import ModelRefused
 from notegrove.providers.embedder import Vector, required, unit_vector
 from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted
 

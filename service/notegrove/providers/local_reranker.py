@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from notegrove.core.errors import ModelRefused, ModelUnavailable, StartupError
+from notegrove.contract.errors import ModelRefused, ModelUnavailable, StartupError
 from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted
 
 log = logging.getLogger(__name__)

@@ -18,7 +18,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from notegrove.core.errors import StartupError
+from notegrove.contract.errors import StartupError
 
 log = logging.getLogger(__name__)
 

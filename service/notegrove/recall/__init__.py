@@ -1,1 +1,1 @@
-"""The read path: search, context and graph queries."""
+"""The read path: search, context, answers, graph queries and listings."""

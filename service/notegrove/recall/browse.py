@@ -7,11 +7,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from notegrove.core import limits
-from notegrove.core.access import Grant
-from notegrove.core.errors import InvalidRequest
-from notegrove.core.models.base import Count, Moment
-from notegrove.core.models.curation import (
+from notegrove.contract import limits
+from notegrove.contract.base import Count, Moment
+from notegrove.contract.curation import (
     AuditListing,
     AuditPage,
     EntityListing,
@@ -22,12 +20,14 @@ from notegrove.core.models.curation import (
     NotePage,
     Paged,
 )
-from notegrove.core.models.jobs import JobListing, JobPage
-from notegrove.core.models.keys import KeyPage
-from notegrove.core.models.notes import LinkedNote, Note
-from notegrove.core.selection import Selection
-from notegrove.engine import Engine
+from notegrove.contract.errors import InvalidRequest
+from notegrove.contract.jobs import JobListing, JobPage
+from notegrove.contract.keys import KeyPage
+from notegrove.contract.notes import LinkedNote, Note
+from notegrove.domain.access import Grant
+from notegrove.domain.selection import Selection
 from notegrove.graph import audit, entities, jobs, keys, notes, revisions, store
+from notegrove.runtime.engine import Engine
 
 
 async def linked_note(engine: Engine, namespace: str, note_id: str) -> LinkedNote:

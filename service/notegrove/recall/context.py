@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from notegrove.core.dates import find_dates
-from notegrove.core.indexing import spoken
-from notegrove.core.models.graph import Edge
-from notegrove.core.models.search import Context, ContextRequest
-from notegrove.core.ranking import Candidate, Scored
-from notegrove.core.reading import Reading
-from notegrove.core.recalled import frame
-from notegrove.core.text import count_tokens, cut_to_tokens, one_line, terms
-from notegrove.engine import Engine
+from notegrove.contract.graph import Edge
+from notegrove.contract.search import Context, ContextRequest
+from notegrove.domain.indexing import spoken
+from notegrove.domain.ranking import Candidate, Scored
+from notegrove.domain.recalled import frame
+from notegrove.language.dates import find_dates
+from notegrove.language.reading import Reading
+from notegrove.language.text import count_tokens, cut_to_tokens, one_line, terms
 from notegrove.recall.facts import facts_around
 from notegrove.recall.search import Recall, count_hits, recall
+from notegrove.runtime.engine import Engine
 
 # On the embedder's scale, where unrelated texts have 0 and an answer has 1.
 RELEVANT_SIMILARITY = 0.65

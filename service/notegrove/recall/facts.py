@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from notegrove.core.models.graph import Edge
-from notegrove.core.models.search import Query
-from notegrove.core.reading import Reading
-from notegrove.core.records import StoredNote
-from notegrove.core.text import is_unspaced, name_key, possible_names, terms
-from notegrove.engine import Engine
+from notegrove.contract.graph import Edge
+from notegrove.contract.search import Query
+from notegrove.domain.records import StoredNote
 from notegrove.graph import entities
+from notegrove.language.reading import Reading
+from notegrove.language.text import is_unspaced, name_key, possible_names, terms
 from notegrove.recall.paths import make_lens, neighbourhood
+from notegrove.runtime.engine import Engine
 
 HOPS = 2
 MOST_ENTITIES = 10

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from notegrove.core.errors import ModelUnavailable
-from notegrove.core.ranking import Candidate
-from notegrove.core.text import cut_to_tokens, is_blank
-from notegrove.engine import Engine
+from notegrove.contract.characters import is_blank
+from notegrove.contract.errors import ModelUnavailable
+from notegrove.domain.ranking import Candidate
+from notegrove.language.text import cut_to_tokens
 from notegrove.providers.chat import Prompt, at_most
 from notegrove.recall.context import render
+from notegrove.runtime.engine import Engine
 
 HIT_TOKENS, QUERY_TOKENS = 250, 300
 

@@ -4,9 +4,9 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 
-from notegrove.core.errors import NotFound, Unavailable
-from notegrove.engine import Engine
+from notegrove.contract.errors import NotFound, Unavailable
 from notegrove.graph import notes
+from notegrove.runtime.engine import Engine
 
 FLUSH_SECONDS = 3
 

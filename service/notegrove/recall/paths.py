@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from difflib import SequenceMatcher
 
-from notegrove.core.errors import InvalidRequest, ModelRefused, ModelUnavailable
-from notegrove.core.models.graph import CO_OCCURRENCE, Direction, GraphQuery, GraphReply
-from notegrove.core.models.notes import Mention
-from notegrove.core.records import StoredEntity
-from notegrove.core.schema import type_key
-from notegrove.core.text import name_key
-from notegrove.core.times import HORIZON
-from notegrove.engine import Engine
+from notegrove.contract.errors import InvalidRequest, ModelRefused, ModelUnavailable
+from notegrove.contract.graph import CO_OCCURRENCE, Direction, GraphQuery, GraphReply
+from notegrove.contract.notes import Mention
+from notegrove.contract.times import HORIZON
+from notegrove.domain.records import StoredEntity
+from notegrove.domain.schema import type_key
 from notegrove.graph import entities, paths
 from notegrove.graph.database import Reader
 from notegrove.graph.paths import Lens, Step
+from notegrove.language.text import name_key
+from notegrove.runtime.engine import Engine
 
 SUGGESTIONS = 5
 # The most edges that the search for a path looks at in one hop.

@@ -3,11 +3,11 @@
 import asyncio
 from statistics import fmean
 
-from notegrove.core.errors import ModelRefused, ModelUnavailable
-from notegrove.core.indexing import spoken
-from notegrove.core.ranking import Candidate, Scored
-from notegrove.core.text import cut_to_tokens, sentences
-from notegrove.engine import Engine
+from notegrove.contract.errors import ModelRefused, ModelUnavailable
+from notegrove.domain.indexing import spoken
+from notegrove.domain.ranking import Candidate, Scored
+from notegrove.language.text import cut_to_tokens, sentences
+from notegrove.runtime.engine import Engine
 
 POOL = 24
 WEIGHT = 0.25

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
-from notegrove import metrics
-from notegrove.core.errors import ModelRefused, ModelUnavailable
-from notegrove.core.models.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
-from notegrove.core.ranking import Scored, rank
-from notegrove.core.reading import Reading, read_query
-from notegrove.core.selection import Selection
-from notegrove.core.twins import CONTENDERS, lift_newer_twins
-from notegrove.engine import Engine
+from notegrove.contract.errors import ModelRefused, ModelUnavailable
+from notegrove.contract.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
+from notegrove.domain.ranking import Scored, rank
+from notegrove.domain.recency import CONTENDERS, lift_newer_twins
+from notegrove.domain.selection import Selection
 from notegrove.graph.search import Found, candidates
+from notegrove.language.reading import Reading, read_query
 from notegrove.recall.rerank import POOL, rerank
+from notegrove.runtime import metrics
+from notegrove.runtime.engine import Engine
 
 # When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
 CROWDED_FETCH = 400

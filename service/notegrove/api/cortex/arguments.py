@@ -4,8 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from notegrove.core import limits
-from notegrove.core.models.base import Attribute, Name, Request
+from notegrove.contract import limits
+from notegrove.contract.base import Attribute, Name, Request
 
 
 class SearchMemory(Request):

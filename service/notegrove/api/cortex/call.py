@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from notegrove.engine import Engine
+from notegrove.runtime.engine import Engine
 
 
 @dataclass(frozen=True)

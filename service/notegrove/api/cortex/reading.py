@@ -6,16 +6,17 @@ from typing import Any
 
 from notegrove.api.cortex.arguments import GetAutoContext, GetHotContext, QueryGraph, SearchMemory
 from notegrove.api.cortex.call import ToolCall
-from notegrove.core import limits
-from notegrove.core.ids import new_id
-from notegrove.core.models.graph import GraphQuery
-from notegrove.core.models.search import Filters, Query
-from notegrove.core.ranking import WEIGHTS, Scored
-from notegrove.core.records import StoredNote
-from notegrove.core.selection import Selection
-from notegrove.core.text import count_tokens, cut_to_tokens, is_blank
+from notegrove.contract import limits
+from notegrove.contract.characters import is_blank
+from notegrove.contract.graph import GraphQuery
+from notegrove.contract.ids import new_id
+from notegrove.contract.search import Filters, Query
+from notegrove.domain.ranking import WEIGHTS, Scored
+from notegrove.domain.records import StoredNote
+from notegrove.domain.selection import Selection
 from notegrove.graph import notes, reflection
 from notegrove.ingest.rules_file import FILE_NAME
+from notegrove.language.text import count_tokens, cut_to_tokens
 from notegrove.recall.context import relevant
 from notegrove.recall.fusion import Fused, fuse
 from notegrove.recall.paths import query_graph
@@ -45,7 +46,7 @@ async def search_memory(
 ) -> list[Data]:
     if is_blank(arguments.query):
         return []
-    engine, fusion = call.engine, call.engine.habits.read_fusion
+    engine, fusion = call.engine, call.engine.policies.read_fusion
     top_k = min(arguments.top_k, limits.TOP_K) if arguments.top_k > 0 else 3
     mode = arguments.fusion_mode
     if mode == "auto":

@@ -15,18 +15,18 @@ from notegrove.api.cortex.arguments import (
 )
 from notegrove.api.cortex.call import Declined, ToolCall
 from notegrove.api.cortex.reading import Data, timestamp
-from notegrove.core.errors import Conflict, NotFound
-from notegrove.core.models.base import describe_problems
-from notegrove.core.models.curation import ConflictListing, Decision, FactConflict
-from notegrove.core.models.notes import NewNote, NewRelation
-from notegrove.core.signatures import matching_stage
-from notegrove.core.text import is_blank
+from notegrove.contract.base import describe_problems
+from notegrove.contract.characters import is_blank
+from notegrove.contract.curation import ConflictListing, Decision, FactConflict
+from notegrove.contract.errors import Conflict, NotFound
+from notegrove.contract.notes import NewNote, NewRelation
 from notegrove.curate import conflicts, erasing
-from notegrove.curate.sync import sync_folders
-from notegrove.evolve.layers import reflect_now
+from notegrove.domain.signatures import matching_stage
+from notegrove.evolve.sessions import reflect_now
 from notegrove.graph import notes
 from notegrove.ingest.write import write_notes
-from notegrove.recall.diagnostics import diagnose
+from notegrove.runtime.diagnostics import diagnose
+from notegrove.transfer.sync import sync_folders
 
 
 async def store_event(call: ToolCall, arguments: StoreEvent) -> Data:

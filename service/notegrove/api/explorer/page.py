@@ -7,7 +7,7 @@ from pathlib import Path
 from fastapi import APIRouter
 from fastapi.responses import FileResponse, RedirectResponse
 
-from notegrove.core.errors import NotFound
+from notegrove.contract.errors import NotFound
 
 router = APIRouter(include_in_schema=False)
 

@@ -6,11 +6,11 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
 from notegrove.api.calls import Call, NamespaceParameter
-from notegrove.core.models.backup import RestoreRequest
-from notegrove.core.models.base import DEFAULT_NAMESPACE
-from notegrove.core.models.notes import WriteReply
-from notegrove.curate.exporting import export_all, export_namespace
-from notegrove.curate.restoring import restore_records
+from notegrove.contract.backup import RestoreRequest
+from notegrove.contract.base import DEFAULT_NAMESPACE
+from notegrove.contract.notes import WriteReply
+from notegrove.transfer.exporting import export_all, export_namespace
+from notegrove.transfer.restoring import restore_records
 
 router = APIRouter(prefix="/v1", tags=["backup"])
 

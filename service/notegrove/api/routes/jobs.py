@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from notegrove.api.calls import Call
-from notegrove.core.models.jobs import EnrichReply, EnrichRequest, JobListing, JobPage, Retried, Retry
+from notegrove.contract.jobs import EnrichReply, EnrichRequest, JobListing, JobPage, Retried, Retry
 from notegrove.evolve import backlog
 from notegrove.recall import browse
 

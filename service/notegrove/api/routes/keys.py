@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request
 
 from notegrove.api.calls import Call
-from notegrove.api.keyring import Keyring
-from notegrove.core.models.curation import Paged
-from notegrove.core.models.keys import ApiKey, CreatedKey, KeyPage, NewKey
+from notegrove.contract.curation import Paged
+from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage, NewKey
+from notegrove.memory.keyring import Keyring
 from notegrove.recall import browse
 
 router = APIRouter(prefix="/v1", tags=["keys"])

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 
 from notegrove.api.calls import Call, NamespaceParameter
-from notegrove.core.models.base import DEFAULT_NAMESPACE, Name
-from notegrove.core.models.curation import (
+from notegrove.contract.base import DEFAULT_NAMESPACE, Name
+from notegrove.contract.curation import (
     ConflictListing,
     ConflictPage,
     Decision,

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from notegrove.api.calls import Call, NamespaceParameter
-from notegrove.core.models.base import DEFAULT_NAMESPACE, Key
-from notegrove.core.models.curation import History, NoteEdit, NoteListing, NotePage, Receipt, Revert
-from notegrove.core.models.notes import LinkedNote, WriteReply, WriteRequest
+from notegrove.contract.base import DEFAULT_NAMESPACE, Key
+from notegrove.contract.curation import History, NoteEdit, NoteListing, NotePage, Receipt, Revert
+from notegrove.contract.notes import LinkedNote, WriteReply, WriteRequest
 from notegrove.curate import editing, erasing
 from notegrove.ingest.write import write_notes
 from notegrove.recall import browse

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 
 from notegrove.api.calls import Call
-from notegrove.core.models.sources import Capture, Captured, ChatNamespace, HostChat
-from notegrove.curate import sync
-from notegrove.formats.openclaw_chats import namespace_of
+from notegrove.contract.sources import Capture, Captured, ChatNamespace, HostChat
+from notegrove.formats.openclaw.chats import namespace_of
+from notegrove.transfer import sync
 
 router = APIRouter(prefix="/v1/openclaw", tags=["openclaw"])
 

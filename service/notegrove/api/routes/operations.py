@@ -6,17 +6,17 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import PlainTextResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from notegrove import metrics
 from notegrove.api.calls import Call, NamespaceParameter
-from notegrove.core.errors import Forbidden, Unavailable
-from notegrove.core.models.base import DEFAULT_NAMESPACE, Namespace
-from notegrove.core.models.curation import AuditListing, AuditPage, NamespacePage, Paged, Receipt
-from notegrove.core.models.diagnostics import Diagnostics
-from notegrove.core.models.notes import Status
+from notegrove.contract.base import DEFAULT_NAMESPACE, Namespace
+from notegrove.contract.curation import AuditListing, AuditPage, NamespacePage, Paged, Receipt
+from notegrove.contract.diagnostics import Diagnostics
+from notegrove.contract.errors import Forbidden, Unavailable
+from notegrove.contract.notes import Status
 from notegrove.curate import erasing
 from notegrove.graph import store
 from notegrove.recall import browse
-from notegrove.recall.diagnostics import diagnose
+from notegrove.runtime import metrics
+from notegrove.runtime.diagnostics import diagnose
 
 router = APIRouter(tags=["operations"])
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 
 from notegrove.api.calls import Call
-from notegrove.core.models.graph import GraphQuery, GraphReply
-from notegrove.core.models.search import (
+from notegrove.contract.graph import GraphQuery, GraphReply
+from notegrove.contract.search import (
     Answer,
     AnswerRequest,
     Context,

@@ -3,9 +3,9 @@
 from fastapi import APIRouter
 
 from notegrove.api.calls import Call
-from notegrove.core.models.notes import WriteReply, WriteRequest
-from notegrove.core.models.sources import CursorQuery, Cursors, NewCursor, SyncReport
-from notegrove.curate.sync import LocalMemory, sync_folders
+from notegrove.contract.notes import WriteReply, WriteRequest
+from notegrove.contract.sources import CursorQuery, Cursors, NewCursor, SyncReport
+from notegrove.transfer.sync import LocalMemory, sync_folders
 
 router = APIRouter(prefix="/v1", tags=["sources"])
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.api.cortex import arguments, reading, writing
 from notegrove.api.cortex.call import Declined, ToolCall
-from notegrove.core.errors import InvalidRequest, NotFound
-from notegrove.core.models.base import DEFAULT_NAMESPACE, Key, Metadata, describe_problems
+from notegrove.contract.base import DEFAULT_NAMESPACE, Key, Metadata, describe_problems
+from notegrove.contract.errors import InvalidRequest, NotFound
 
 router = APIRouter(prefix="/v1", tags=["tools"])
 

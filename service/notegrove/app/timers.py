@@ -1,0 +1,35 @@
+"""Work that recurs by the clock."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+
+from notegrove.contract.errors import ModelUnavailable, Unavailable
+
+log = logging.getLogger(__name__)
+
+Timer = tuple[float, Callable[[], Awaitable[object]]]
+"""The seconds between two runs, and the work."""
+
+
+@asynccontextmanager
+async def running_timers(timers: Iterable[Timer]) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(_repeat(*timer)) for timer in timers]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _repeat(seconds: float, work: Callable[[], Awaitable[object]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await work()
+        except (Unavailable, ModelUnavailable):
+            pass  # the next run makes up for it
+        except Exception:
+            log.exception("Recurring work failed")

@@ -1,0 +1,111 @@
+"""From settings to a ready engine, its worker and its timers."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+
+from notegrove.app.models import make_chat, make_embedder, make_reranker
+from notegrove.app.neo4j import connect
+from notegrove.app.spaces import Follower, open_space
+from notegrove.app.timers import Timer, running_timers
+from notegrove.app.worker import Handler, Worker
+from notegrove.config.schema_file import load_schema
+from notegrove.config.settings import Settings
+from notegrove.contract.errors import Unavailable
+from notegrove.contract.times import system_clock
+from notegrove.curate.reembedding import WATCH_SECONDS
+from notegrove.domain.policies import Policies
+from notegrove.evolve import keyless_job, model_jobs, sessions
+from notegrove.graph import store
+from notegrove.graph.jobs import Kind
+from notegrove.local.server import LocalNeo4j
+from notegrove.recall.hits import FLUSH_SECONDS, flush_hits
+from notegrove.runtime.engine import Engine
+from notegrove.transfer.sync import sync_folders
+
+SYNC_SECONDS = 60
+PING_SECONDS = 5
+
+
+@asynccontextmanager
+async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) -> AsyncIterator[Engine]:
+    schema = load_schema(settings.schema_file)
+    async with AsyncExitStack() as stack:
+        database = connect(settings)
+        stack.push_async_callback(database.aclose)
+        # Our own Neo4j takes a while, so the models load meanwhile. Another's is checked first, to fail fast.
+        if not starting:
+            await store.migrate(database)
+        embedder = await asyncio.to_thread(make_embedder, settings)
+        reranker = await asyncio.to_thread(make_reranker, settings)
+        chat = make_chat(settings)
+        for model in (reranker, chat):
+            if model:
+                stack.push_async_callback(model.close)
+        if starting:
+            await asyncio.to_thread(starting.wait_until_ready)
+            await store.migrate(database)
+        engine = Engine(
+            database,
+            schema,
+            await open_space(database, embedder, settings),
+            settings.decay,
+            system_clock,
+            chat=chat,
+            reranker=reranker,
+            rerank_seconds=settings.reranker_timeout_seconds,
+            link_notes=settings.link_notes,
+            evolve_notes=settings.evolve_notes,
+            policies=Policies(
+                settings.session_idle_minutes,
+                settings.auto_sync,
+                tuple(settings.sync_folders),
+                settings.auto_reflect,
+                settings.auto_reflect_interval_minutes,
+                settings.rules_dir or settings.data_dir / "rules",
+                settings.read_fusion,
+            ),
+        )
+        stack.push_async_callback(lambda: engine.space.embedder.close())
+        async with running_timers([(WATCH_SECONDS, Follower(engine, settings).follow)]):
+            yield engine
+
+
+def make_worker(engine: Engine, settings: Settings) -> Worker:
+    handlers: dict[str, Handler] = {
+        Kind.ENRICH: keyless_job.enrich,
+        Kind.EMBED: model_jobs.embed,
+        Kind.DESCRIBE: model_jobs.describe,
+        Kind.LINK: model_jobs.link,
+        Kind.EVOLVE: model_jobs.evolve,
+        Kind.EXTRACT: sessions.extract_job,
+        Kind.REFLECT: sessions.reflect_job,
+    }
+    return Worker(engine, handlers, settings.job_lease_seconds, settings.llm_concurrency)
+
+
+def make_timers(engine: Engine, neo4j: LocalNeo4j | None) -> list[Timer]:
+    policies = engine.policies
+    timers: list[Timer] = [
+        (FLUSH_SECONDS, partial(flush_hits, engine)),
+        (min(30.0, 30 * policies.session_idle_minutes), partial(sessions.end_idle_sessions, engine)),
+    ]
+    if policies.auto_sync and policies.sync_folders:
+        timers.append((SYNC_SECONDS, lambda: sync_folders(engine.snapshot(), "auto_sync")))
+    if policies.auto_reflect:
+        timers.append(
+            (60 * policies.auto_reflect_interval_minutes, partial(sessions.reflect_everywhere, engine))
+        )
+    if neo4j:
+        timers.append((PING_SECONDS, partial(_check_on, neo4j, engine)))
+    return timers
+
+
+async def _check_on(neo4j: LocalNeo4j, engine: Engine) -> None:
+    try:
+        await store.ping(engine.database)
+    except Unavailable:
+        neo4j.note_silence()
+    else:
+        neo4j.note_answer()

@@ -1,0 +1,158 @@
+"""Claims jobs and runs the handlers that it is given."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
+
+from notegrove.contract.errors import ModelUnavailable, NotFound, Unavailable
+from notegrove.graph import jobs
+from notegrove.graph.database import Transaction
+from notegrove.graph.jobs import Held, Lane
+from notegrove.runtime import metrics
+from notegrove.runtime.engine import Engine
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[[Engine, str, list[Held]], Awaitable[None]]
+"""Does the jobs of one kind in one namespace, and finishes them in the transaction that saves their results."""
+
+QUICK_BATCH, QUICK_BATCH_WHILE_SEARCHING = 100, 20
+POLL_SECONDS = 1.0
+# After being woken, a worker waits this long, so that writes in quick succession share a batch.
+GATHER_SECONDS = 0.1
+MOST_ATTEMPTS = 5
+# Crashes use up attempts too, but they are rarely the job's fault.
+MOST_CLAIMS = 20
+LONGEST_DELAY_SECONDS = 60
+# At a stop, jobs in hand get this long to finish. The others are handed back.
+FINISH_SECONDS = 10
+
+
+class Worker:
+    def __init__(
+        self, engine: Engine, handlers: Mapping[str, Handler], lease_seconds: float, model_calls: int
+    ) -> None:
+        self._engine = engine
+        self._handlers = handlers
+        self._lease = timedelta(seconds=lease_seconds)
+        self._lanes = [Lane.QUICK] + [Lane.MODEL] * model_calls
+        self._stopping = False
+        self._last_served = dict.fromkeys(Lane, "")
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(self._serve(lane)) for lane in self._lanes]
+        try:
+            yield
+        finally:
+            self._stopping = True
+            self._engine.doorbell.ring()
+            await asyncio.wait(tasks, timeout=FINISH_SECONDS)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _serve(self, lane: Lane) -> None:
+        with self._engine.doorbell.listening() as rung:
+            while not self._stopping:
+                rung.clear()
+                try:
+                    async with self._engine.traffic.giving_way():
+                        if await self._work_once(lane):
+                            continue
+                except Unavailable:
+                    pass  # leases run out, and the jobs are taken up again when Neo4j is back
+                except Exception:
+                    log.exception("A worker failed outside any job")
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(POLL_SECONDS):
+                        await rung.wait()
+                    await asyncio.sleep(GATHER_SECONDS)
+
+    async def _work_once(self, lane: Lane) -> bool:
+        """Does one batch of the next namespace in turn. False if nothing is due."""
+        engine = self._engine
+        namespace = await jobs.next_namespace(engine.database, lane, self._last_served[lane], engine.clock())
+        if namespace is None:
+            return False
+        self._last_served[lane] = namespace
+        limit = (
+            1 if lane is Lane.MODEL else QUICK_BATCH_WHILE_SEARCHING if engine.traffic.busy else QUICK_BATCH
+        )
+        with suppress(NotFound):  # the namespace was erased meanwhile
+            held = await engine.database.write(
+                namespace, lambda tx: jobs.claim(tx, lane, limit, self._lease), create=False
+            )
+            async with self._holding(namespace, held):
+                for group in _groups(held):
+                    await self._run(namespace, group)
+            if held:
+                engine.doorbell.ring()
+        return True
+
+    async def _run(self, namespace: str, held: list[Held]) -> None:
+        first = held[0]
+        if first.attempts > MOST_CLAIMS:
+            await self._write(namespace, lambda tx: jobs.fail(tx, held, None, "its workers kept dying"))
+            return
+        try:
+            await self._handlers[first.kind](self._engine.snapshot(), namespace, held)
+            metrics.JOBS.labels(first.kind, "done").inc(len(held))
+        except ModelUnavailable as outage:
+            metrics.JOBS.labels(first.kind, "put_off").inc(len(held))
+            delay, reason = (
+                max(_backoff(first.postponed), timedelta(seconds=outage.retry_after_seconds or 0)),
+                str(outage),
+            )
+            await self._write(namespace, lambda tx: jobs.put_off(tx, held, delay, reason))
+            # The next job would meet the same outage.
+            await asyncio.sleep(min(outage.retry_after_seconds or POLL_SECONDS, self._lease.total_seconds()))
+        except (Unavailable, NotFound):
+            raise
+        except Exception as error:
+            metrics.JOBS.labels(first.kind, "failed").inc(len(held))
+            # A job's id holds its note's, which a user may have chosen.
+            log.exception("A job of the kind %s failed", first.kind)
+            # An exception's message may quote a note, so only its kind is kept.
+            reason = f"{type(error).__name__}; the service's log has the details"
+            retry_in = _backoff(first.attempts - 1) if first.attempts < MOST_ATTEMPTS else None
+            await self._write(namespace, lambda tx: jobs.fail(tx, held, retry_in, reason))
+
+    @asynccontextmanager
+    async def _holding(self, namespace: str, held: list[Held]) -> AsyncIterator[None]:
+        """Renews the leases, and hands the jobs back if the worker is stopped."""
+
+        async def renew() -> None:
+            while True:
+                await asyncio.sleep(self._lease.total_seconds() / 3)
+                with suppress(Unavailable):
+                    await self._write(namespace, lambda tx: jobs.extend(tx, held, self._lease))
+
+        renewing = asyncio.create_task(renew())
+        try:
+            yield
+        except asyncio.CancelledError:
+            with suppress(Unavailable):
+                await self._write(namespace, lambda tx: jobs.put_off(tx, held, timedelta(), None))
+            raise
+        finally:
+            renewing.cancel()
+
+    async def _write(self, namespace: str, work: Callable[[Transaction], Awaitable[None]]) -> None:
+        with suppress(NotFound):
+            await self._engine.database.write(namespace, work, create=False)
+
+
+def _groups(held: list[Held]) -> list[list[Held]]:
+    """By kind. A job that has gone wrong twice runs alone, so that it takes no others down."""
+    groups = defaultdict(list)
+    for job in held:
+        groups[job.kind if job.attempts <= 2 else job.id].append(job)
+    return list(groups.values())
+
+
+def _backoff(earlier_tries: int) -> timedelta:
+    return timedelta(seconds=min(LONGEST_DELAY_SECONDS, 2 ** min(earlier_tries, 10)))

@@ -1,0 +1,1 @@
+"""The public shapes: requests, replies, export records, limits and errors."""

@@ -1,0 +1,212 @@
+"""Listing, editing and erasing; entities, conflicts and the audit log."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from notegrove.contract import limits
+from notegrove.contract.base import (
+    AnyCase,
+    Attribute,
+    Content,
+    Count,
+    Metadata,
+    Moment,
+    Name,
+    Names,
+    Reply,
+    Request,
+    Scoped,
+)
+from notegrove.contract.notes import Entities, Mention, Note, NoteIds, Relation, Relations
+from notegrove.contract.search import Filters
+
+
+class Paged(Request):
+    limit: int = Field(50, ge=1, le=limits.PAGE)
+    cursor: Attribute | None = None
+    """The `next_cursor` of the page before."""
+
+
+class NoteListing(Scoped, Paged, Filters):
+    as_of: Moment | None = None
+
+
+class NotePage(Reply):
+    notes: list[Note]
+    next_cursor: str | None
+
+
+class NoteEdit(Scoped):
+    """Only the fields that are sent change. A null clears one."""
+
+    expected_version: Count | None = None
+    """The edit is refused if someone has edited the note since this version."""
+    content: Content | None = None
+    time: Moment | None = None
+    speaker: Name | None = None
+    type: Name | None = None
+    keywords: Names = Field(default_factory=list)
+    tags: Names = Field(default_factory=list)
+    context: Attribute | None = None
+    outcome: Attribute | None = None
+    entities: Entities = Field(default_factory=list)
+    relations: Relations = Field(default_factory=list)
+    metadata: Metadata | None = None
+    pinned: bool = False
+    supersedes: NoteIds = Field(default_factory=list)
+    """All the notes that this one replaces. An empty list brings them back."""
+
+
+class Revision(Reply):
+    """A note as it was before one change."""
+
+    version: int
+    replaced_at: datetime
+    cause: str
+    """What replaced it: `edit`, `repeat`, `describe`, `evolve` or `revert`."""
+    actor: str
+    evidence: list[str]
+    """The notes that prompted the change."""
+    content: str
+    time: datetime
+    speaker: str | None
+    type: str | None
+    keywords: list[str]
+    tags: list[str]
+    context: str | None
+    outcome: str | None
+    entities: list[Mention]
+    relations: list[Relation]
+    metadata: dict[str, Any]
+    pinned: bool
+
+
+class Revert(Scoped):
+    version: Count
+    """The revision to go back to."""
+
+
+class History(Reply):
+    revisions: list[Revision]
+
+
+class Receipt(Reply):
+    """How much was erased."""
+
+    notes: int = 0
+    revisions: int = 0
+    claims: int = 0
+    entities: int = 0
+    note_ids: list[str] = Field(default_factory=list)
+    """Of the first 1,000 notes. Erasing a namespace lists none."""
+
+    def __add__(self, other: "Receipt") -> "Receipt":
+        total = Receipt(**{name: value + getattr(other, name) for name, value in self})
+        del total.note_ids[limits.PAGE :]
+        return total
+
+
+class EntityListing(Scoped, Paged):
+    type: Name | None = None
+
+
+class Entity(Reply):
+    id: str
+    name: str
+    type: str | None
+    aliases: list[str]
+    mentions: int
+
+
+class EntityPage(Reply):
+    entities: list[Entity]
+    next_cursor: str | None
+
+
+class TwinListing(EntityListing):
+    entity: Name | None = None
+    """Look at this entity only, rather than at a page of them."""
+
+
+class Twins(Reply):
+    names: tuple[str, str]
+    similarity: float
+
+
+class TwinPage(Reply):
+    twins: list[Twins]
+    next_cursor: str | None
+
+
+class Merge(Scoped):
+    entity: Name
+    into: Name
+    force: bool = False
+    """Merge even names whose digits differ."""
+
+
+class Unmerge(Scoped):
+    entity: Name
+
+
+class ConflictListing(Scoped):
+    status: Annotated[Literal["pending", "accepted", "rejected", "all"], AnyCase] = "pending"
+    limit: int = Field(50, ge=1, le=limits.PAGE)
+
+
+class ClaimedFact(Reply):
+    source: str
+    type: str
+    target: str
+    time: datetime
+    note_id: str
+    quote: str | None
+
+
+class FactConflict(Reply):
+    id: str
+    status: str
+    candidate: ClaimedFact
+    existing: ClaimedFact | None
+    """The fact that it clashes with, unless that has been erased."""
+    recorded_at: datetime
+    updated_at: datetime
+
+
+class ConflictPage(Reply):
+    conflicts: list[FactConflict]
+
+
+class Decision(Scoped):
+    action: Annotated[Literal["accept", "reject"], AnyCase]
+
+
+class NamespaceSummary(Reply):
+    name: str
+    notes: int
+    created_at: datetime
+
+
+class NamespacePage(Reply):
+    namespaces: list[NamespaceSummary]
+    next_cursor: str | None
+
+
+class AuditListing(Scoped, Paged):
+    id: Name | None = None
+    """Only the entries about this note, entity or conflict."""
+
+
+class AuditEntry(Reply):
+    sequence: int
+    at: datetime
+    actor: str
+    action: str
+    ids: list[str]
+
+
+class AuditPage(Reply):
+    entries: list[AuditEntry]
+    next_cursor: str | None

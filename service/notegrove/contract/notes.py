@@ -1,0 +1,188 @@
+"""Notes as they are written and read."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from notegrove.contract import limits
+from notegrove.contract.base import (
+    Attribute,
+    Content,
+    Count,
+    Key,
+    Layer,
+    Metadata,
+    Moment,
+    Name,
+    Names,
+    NoteId,
+    NullIsEmpty,
+    OneOrMany,
+    Reply,
+    Request,
+    Scoped,
+)
+
+
+class NewEntity(Request):
+    name: Name
+    type: Name | None = None
+    aliases: Names = Field(default_factory=list)
+    """Other names of the same entity."""
+
+
+class NewRelation(Request):
+    source: Name
+    type: Name
+    target: Name
+    valid_to: Moment | None = None
+    """When the fact ends. It also ends what earlier notes said of the same fact."""
+
+
+def _named(value: object) -> object:
+    return {"name": value} if isinstance(value, str) else value
+
+
+Entities = Annotated[
+    list[Annotated[NewEntity, BeforeValidator(_named, json_schema_input_type=NewEntity | Name)]],
+    Field(max_length=limits.ITEMS_PER_NOTE),
+    NullIsEmpty,
+]
+Relations = Annotated[list[NewRelation], Field(max_length=limits.ITEMS_PER_NOTE), NullIsEmpty]
+NoteIds = Annotated[list[NoteId], Field(max_length=limits.ITEMS_PER_NOTE), OneOrMany, NullIsEmpty]
+
+
+class NewNote(Request):
+    content: Content
+    """What was said or happened."""
+    time: Moment | None = None
+    """When, in ISO 8601. The default is now."""
+    speaker: Name | None = None
+    session: Key | None = None
+    """The conversation that this is a turn of."""
+    layer: Layer | None = None
+    """The default is `message` with a session and `event` without."""
+    type: Name | None = None
+    """An event type of the schema."""
+    keywords: Names = Field(default_factory=list)
+    tags: Names = Field(default_factory=list)
+    context: Attribute | None = None
+    outcome: Attribute | None = None
+    entities: Entities = Field(default_factory=list)
+    """Names, or objects with a name and a type."""
+    relations: Relations = Field(default_factory=list)
+    """Facts that the note states."""
+    metadata: Metadata | None = None
+    """Any JSON object. It is returned unchanged."""
+    pinned: bool = False
+    """A pinned note never decays."""
+    key: Key | None = None
+    """Sending one key twice stores one note."""
+    supersedes: NoteIds = Field(default_factory=list)
+    """Ids of the notes that this one replaces."""
+    id: NoteId | None = None
+    """An id to keep, for imports. Sending one id twice stores one note."""
+    hits: Count = 0
+    """How often it was recalled before, for imports."""
+    last_hit_at: Moment | None = None
+
+
+class WriteRequest(Scoped):
+    notes: list[NewNote] = Field(max_length=limits.NOTES_PER_BATCH)
+
+
+class Relation(Reply):
+    source: str
+    type: str
+    target: str
+    valid_to: datetime | None = None
+
+
+class RejectedRelation(Reply):
+    relation: Relation
+    reason: str
+
+
+class Problem(Reply):
+    code: str
+    message: str
+
+
+class WriteResult(Reply):
+    id: str | None
+    """For a duplicate, the original's id."""
+    status: Literal["stored", "duplicate", "refused"]
+    rejected_relations: list[RejectedRelation] = Field(default_factory=list)
+    conflicts: list[str] = Field(default_factory=list)
+    """The ids under which its relations wait in the conflict queue."""
+    warnings: list[str] = Field(default_factory=list)
+    error: Problem | None = None
+
+
+class WriteReply(Reply):
+    results: list[WriteResult]
+
+
+class Mention(Reply):
+    name: str
+    type: str | None = None
+
+
+class Link(Reply):
+    id: str
+    type: str
+    direction: Literal["outgoing", "incoming"]
+    reason: str | None = None
+
+
+class Note(Reply):
+    id: str
+    content: str
+    time: datetime
+    speaker: str | None
+    session: str | None
+    layer: str
+    type: str | None
+    keywords: list[str]
+    tags: list[str]
+    context: str | None
+    outcome: str | None
+    entities: list[Mention]
+    relations: list[Relation]
+    metadata: dict[str, Any]
+    pinned: bool
+    key: str | None
+    version: int
+    recorded_at: datetime
+    superseded_by: str | None
+    hits: int
+    """How often it was recalled or repeated."""
+    repeated_at: datetime | None = None
+
+
+class LinkedNote(Note):
+    links: list[Link]
+
+
+class JobCounts(Reply):
+    pending: int = 0
+    running: int = 0
+    failed: int = 0
+
+
+class Usage(Reply):
+    """Of the LLM. Tokens are estimated where the endpoint does not report them."""
+
+    calls: int = 0
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+
+class Status(Reply):
+    namespace: str
+    notes: int
+    entities: int
+    relations: int
+    jobs: JobCounts
+    usage: Usage = Usage()

@@ -1,0 +1,129 @@
+"""Search and context."""
+
+from math import prod
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from notegrove.contract import limits
+from notegrove.contract.base import (
+    AnyCase,
+    Key,
+    Layer,
+    Moment,
+    Name,
+    NotBlank,
+    NullIsEmpty,
+    OneOrMany,
+    Reply,
+    Request,
+    Scoped,
+)
+from notegrove.contract.graph import Edge
+from notegrove.contract.notes import Note, Usage
+
+_Few = Field(max_length=limits.FILTER_VALUES)
+
+
+class Filters(Request):
+    """Each list takes one value or several. A note must pass every filter."""
+
+    layer: Annotated[list[Layer], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    type: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    tags: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    """The note has all of these, in any letter case."""
+    speaker: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    session: Annotated[list[Key], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    exclude_session: Key | None = None
+    """Leaves out one session, usually the current one."""
+    since: Moment | None = None
+    until: Moment | None = None
+    include_superseded: bool = False
+
+    @model_validator(mode="after")
+    def _few_combinations(self) -> Self:
+        lists = (self.type, self.speaker, self.session)
+        if prod(len(values) or 1 for values in lists) > limits.FILTER_COMBINATIONS:
+            raise ValueError(
+                f"types, speakers and sessions make over {limits.FILTER_COMBINATIONS} combinations"
+            )
+        return self
+
+
+class Query(Scoped):
+    query: Annotated[str, Field(max_length=limits.QUERY_CHARACTERS), NotBlank]
+    """A question or some words, in any language."""
+    mode: Annotated[Literal["fast", "deep"], AnyCase] = "fast"
+    """`deep` adds a reranker."""
+    now: Moment | None = None
+    """The moment that decay and words like "last week" count from."""
+    as_of: Moment | None = None
+    """Hides what happened after this moment."""
+    filters: Filters | None = None
+    track_hits: bool = True
+    """Notes that are recalled often decay more slowly."""
+    explain: bool = False
+
+
+class SearchRequest(Query):
+    top_k: int = Field(10, ge=1, le=limits.TOP_K)
+
+
+class Via(Reply):
+    edge: str
+    note_id: str
+    """The note at the edge's other end."""
+    entity: str | None = None
+
+
+class Explanation(Reply):
+    signals: dict[str, float]
+    """They add up to the score."""
+    found_by: list[str]
+    via: Via | None = None
+
+
+class Hit(Note):
+    score: float
+    excerpt: str | None = None
+    """The part of a long note that matched."""
+    explain: Explanation | None = None
+
+
+class SearchReply(Reply):
+    hits: list[Hit]
+    degraded: list[str]
+    """The stages that were skipped."""
+    timing_ms: float
+
+
+class ContextRequest(Query):
+    max_tokens: int = Field(1200, ge=1, le=limits.CONTEXT_TOKENS)
+    top_k: int = Field(20, ge=1, le=limits.TOP_K)
+    """The most notes to pack."""
+
+
+class Context(Reply):
+    text: str
+    """Ready for a prompt. Empty when nothing is relevant."""
+    tokens: int
+    note_ids: list[str]
+    facts: list[Edge] = Field(default_factory=list)
+    """The current facts that the text holds, with the notes behind them."""
+    degraded: list[str]
+
+
+class AnswerRequest(ContextRequest):
+    max_tokens: int = Field(480, ge=1, le=limits.CONTEXT_TOKENS)
+    """The budget for the memories that the model is shown."""
+    top_k: int = Field(8, ge=1, le=limits.TOP_K)
+    """The most notes to show it."""
+
+
+class Answer(Reply):
+    answer: str
+    note_ids: list[str]
+    """The notes that it rests on."""
+    abstained: bool
+    degraded: list[str]
+    usage: Usage

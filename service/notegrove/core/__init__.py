@@ -1,1 +1,0 @@
-"""Models and rules. Nothing here does I/O."""

@@ -1,5 +1,0 @@
-"""Whether a note merely repeats another. Only differences known to be harmless are accepted."""
-
-from notegrove.core.sameness.rule import says_the_same
-
-__all__ = ["says_the_same"]

@@ -1,0 +1,102 @@
+"""Notes and entities as the store holds them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from notegrove.contract.notes import Mention, Relation
+from notegrove.contract.times import FOREVER
+from notegrove.language.text import distinct, name_key
+
+KEYLESS = "keyless"
+
+
+class Generated(BaseModel):
+    """Attributes that the service wrote, kept apart from those that the user supplied."""
+
+    keywords: list[str] = Field(default_factory=list)
+    tags: list[str] = Field(default_factory=list)
+    context: str | None = None
+    entities: list[Mention] = Field(default_factory=list)
+    sources: list[str] = Field(default_factory=list)
+    """Every other note that they were made from."""
+    by: str | None = None
+    """The model's name, or KEYLESS. None until the note is described."""
+
+
+class StoredNote(BaseModel):
+    id: str
+    content: str
+    time: datetime
+    """With the offset that it was given in."""
+    recorded_at: datetime
+    layer: str
+    speaker: str | None = None
+    session: str | None = None
+    position: int = 0
+    """Counts the turns of a session from 1. Other notes have 0."""
+    sequence: int = 0
+    """Order of arrival within the namespace."""
+    type: str | None = None
+    keywords: list[str] = Field(default_factory=list)
+    tags: list[str] = Field(default_factory=list)
+    context: str | None = None
+    outcome: str | None = None
+    entities: list[Mention] = Field(default_factory=list)
+    relations: list[Relation] = Field(default_factory=list)
+    metadata: dict[str, Any] = Field(default_factory=dict)
+    pinned: bool = False
+    key: str | None = None
+    version: int = 1
+    edited_version: int = 1
+    """The version that a user last made. Background work raises `version` alone."""
+    superseded_by: str | None = None
+    until: datetime = FOREVER
+    hits: int = 0
+    last_hit_at: datetime | None = None
+    repeated_at: datetime | None = None
+    """When a duplicate that stated no time last said the same."""
+    made_by: str | None = None
+    """For an event or a rule that the service made: the model's name, or KEYLESS."""
+    generated: Generated = Field(default_factory=Generated)
+
+    @property
+    def stamp(self) -> tuple[int, int]:
+        """Changes when a user edits the note, or erases it and stores another under its id."""
+        return self.sequence, self.edited_version
+
+    @property
+    def all_tags(self) -> list[str]:
+        return distinct(self.tags + self.generated.tags)
+
+    def public_fields(self) -> dict[str, Any]:
+        """The fields of a `Note`, with supplied attributes ahead of generated ones."""
+        supplied = {name_key(mention.name) for mention in self.entities}
+        further = [m for m in self.generated.entities if not supplied or name_key(m.name) not in supplied]
+        return {
+            **vars(self),
+            "keywords": distinct(self.keywords + self.generated.keywords),
+            "tags": self.all_tags,
+            "context": self.context or self.generated.context,
+            "entities": self.entities + further,
+        }
+
+
+@dataclass
+class StoredEntity:
+    id: str
+    key: str
+    name: str
+    type: str | None = None
+    generated: bool = False
+    """No user has named it yet, so its spelling and type are only a guess."""
+    merged_into: str | None = None
+    """The key that it was merged into, which may since have been merged itself."""
+    same_as: str | None = None
+    """The key at the end of that chain."""
+
+    @property
+    def root(self) -> str:
+        return self.same_as or self.key

@@ -1,0 +1,1 @@
+"""Reads OpenClaw's transcripts and messages, and Cortex Memory's data folder."""

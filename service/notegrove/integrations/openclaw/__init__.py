@@ -1,0 +1,1 @@
+"""Installs the plugin into OpenClaw, and takes over Cortex Memory's settings."""

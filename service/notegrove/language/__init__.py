@@ -1,0 +1,1 @@
+"""Analyses English and Chinese text: terms, dates, keywords and paraphrases."""

@@ -1,0 +1,47 @@
+"""Reads a query: its terms, the dates that it names, and the kind of answer that it wants."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from notegrove.language.dates import Span, find_dates
+from notegrove.language.text import fold, terms
+
+# Lucene refuses more than 1,024 clauses, and slows down long before.
+MOST_TERMS = 200
+MOST_DATE_TERMS = 50
+
+_WANTS_TIME = re.compile(
+    r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|date|day)\b|什么时候|何时|哪一?[天年]|几[月号]|多久"
+)
+_WANTS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|often)\b|多少|几[个次岁只]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    """The query, folded."""
+    terms: list[str]
+    dates: list[Span]
+    wants_time: bool
+    wants_number: bool
+    looks_back: bool
+    """It names a date that is over, so it is not asking for the present."""
+
+    def index_terms(self) -> list[str]:
+        """What to look up: the words, and each date as a note's own or as one that it names."""
+        days = [term for span in self.dates[:3] for term in span.terms()][-MOST_DATE_TERMS:]
+        return [*self.terms, *days, *(f"@{term}" for term in days)]
+
+
+def read_query(query: str, today: date) -> Reading:
+    text = rest = fold(query)
+    dates = find_dates(query, today)
+    for span in dates:
+        # Notes hold a year as a word, and other dates as terms of their own.
+        if span.relative or span.days <= 31:
+            rest = rest.replace(span.phrase, " ")
+    # What was said last matters most in a long query.
+    found = list(dict.fromkeys(reversed(terms(rest))))[:MOST_TERMS]
+    wants = bool(_WANTS_TIME.search(text)), bool(_WANTS_NUMBER.search(text))
+    return Reading(text, found, dates, *wants, looks_back=any(span.last < today for span in dates))

@@ -1,0 +1,136 @@
+"""One Unicode-aware analysis for the index and the query, and the plain text helpers around it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+import Stemmer
+
+from notegrove.contract.characters import INVISIBLE
+from notegrove.language.wordlists import BASE_FORMS, CHINESE_STOP_CHARACTERS, STOP_WORDS
+
+# Scripts written without spaces: Thai, kana, Han and Hangul.
+UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
+_LETTER = rf"[^\W_{UNSPACED}]"
+_WORD = re.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:'{_LETTER}+)?(?:\+\+|#)?)")
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_TOKEN_SHAPES = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\n+|\S")
+_SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+|[。！？；][”」）]?\s*|\n+")
+_NAME_PIECE = re.compile(rf"{_LETTER}+|\S")
+LONGEST_TERM = 40
+MOST_NAME_PIECES = 150
+
+
+def fold(text: str) -> str:
+    """The text with case, width and invisible characters taken out of account."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", text).translate(INVISIBLE).casefold().replace("’", "'")
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share: they may differ in case, width and spacing."""
+    # A space between digits stays: "Lot 1 23" is not "Lot 12 3".
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(fold(name).split()))
+
+
+def is_unspaced(text: str) -> bool:
+    return _UNSPACED_CHARACTER.match(text) is not None
+
+
+def is_mostly_chinese(text: str) -> bool:
+    return 5 * len(_UNSPACED_CHARACTER.findall(text)) > len(text)
+
+
+def words(text: str) -> Iterator[str]:
+    """Folded words without accents. A run of Chinese characters counts as one word."""
+    folded = fold(text)
+    if not folded.isascii():
+        folded = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded)))
+    return (match.group() for match in _WORD.finditer(folded))
+
+
+def terms(text: str) -> list[str]:
+    """Search terms: stems of English words, and single characters and pairs for Chinese."""
+    found: list[str] = []
+    for word in words(text):
+        if is_unspaced(word):
+            found += [character for character in word if character not in CHINESE_STOP_CHARACTERS]
+            found += [word[start : start + 2] for start in range(len(word) - 1)]
+        elif word not in STOP_WORDS:
+            found.append(stem(word[:LONGEST_TERM]))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    # A stemmer is not safe to share between threads, and is cheap to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(BASE_FORMS.get(word, word)))
+
+
+def count_tokens(text: str) -> int:
+    """An estimate that needs no model's tokenizer and leans high, so that budgets hold."""
+    shapes = _TOKEN_SHAPES.findall(text)
+    return len(shapes) + sum(not shape.isascii() for shape in shapes) // 3
+
+
+def cut_to_tokens(text: str, budget: int) -> str:
+    """The longest start of the text that fits, with an ellipsis if anything was cut."""
+    head = text[: 8 * max(budget, 0) + 8]
+    if head == text and count_tokens(text) <= budget:
+        return text
+    while head and (used := count_tokens(head + "…")) > budget:
+        head = head[: min(len(head) - 1, len(head) * budget // used)]
+    return head.rstrip() + "…" if head else ""
+
+
+def sentences(text: str) -> list[str]:
+    ends = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return [part for start, end in pairwise(ends) if (part := text[start:end].strip())]
+
+
+def parts(text: str) -> list[tuple[int, int]]:
+    """Start and end of each stretch that is small enough for one vector, cut at sentence ends."""
+    spans: list[tuple[int, int]] = []
+    start = 0
+    while True:
+        size = 240 if is_mostly_chinese(text[start : start + 400]) else 700
+        if len(text) - start <= size:
+            return [*spans, (start, len(text))]
+        middle, limit = start + size // 2, start + size
+        ends = [match.end() for match in _SENTENCE_END.finditer(text, middle, limit)]
+        end = ends[-1] if ends else (text.rfind(" ", middle, limit) + 1 or limit)
+        spans.append((start, end))
+        start = end
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def possible_names(text: str) -> set[str]:
+    """The key of every short run of words, for finding which entities a text names."""
+    folded = fold(text)
+    pieces = [match.span() for match in _NAME_PIECE.finditer(folded)][-MOST_NAME_PIECES:]
+    return {
+        name_key(folded[start:end]) for at, (start, _) in enumerate(pieces) for _, end in pieces[at : at + 10]
+    }
+
+
+def holds_name(text: str, name: str) -> bool:
+    """As a whole word: "Ana" is not in "banana"."""
+    body = r"\s*".join(map(re.escape, fold(name).split()))
+    start = "" if is_unspaced(name) else f"(?<!{_LETTER})"
+    end = "" if is_unspaced(name[-1]) else f"(?!{_LETTER})"
+    return re.search(start + body + end, fold(text)) is not None
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """Each label once whatever its case, in its first spelling."""
+    seen: dict[str, str] = {}
+    for label in labels:
+        seen.setdefault(fold(label), label)
+    return list(seen.values())

@@ -1,0 +1,1 @@
+"""What every flow works with: `Engine` and `Tenant`, with logs, metrics and health checks."""

@@ -1,0 +1,119 @@
+"""Tries each thing that the service depends on, and says what to do about those that fail."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+
+from pydantic import BaseModel
+
+from notegrove.contract.diagnostics import Check, Diagnostics
+from notegrove.contract.errors import NotegroveError
+from notegrove.graph import jobs, store
+from notegrove.providers.chat import Prompt
+from notegrove.runtime.engine import Engine
+
+SECONDS_PER_CHECK = 45
+# With no job running, one that has been due this long shows that no worker is there.
+OVERDUE = timedelta(minutes=2)
+JOBS_INSPECTED = 200
+
+
+class _Failed(NotegroveError):
+    pass
+
+
+class _Ready(BaseModel):
+    ready: bool
+
+
+async def diagnose(engine: Engine, namespace: str) -> Diagnostics:
+    results = await asyncio.gather(
+        *(_run(name, check, engine, namespace) for name, (check, _) in _CHECKS.items())
+    )
+    advice = [_CHECKS[result.name][1] for result in results if not result.passed]
+    return Diagnostics(status="failing" if advice else "ok", checks=results, recommendations=advice)
+
+
+async def _run(
+    name: str, check: Callable[[Engine, str], Awaitable[str]], engine: Engine, namespace: str
+) -> Check:
+    try:
+        async with asyncio.timeout(SECONDS_PER_CHECK):
+            return Check(name=name, passed=True, message=await check(engine, namespace))
+    except NotegroveError as error:
+        return Check(name=name, passed=False, message=str(error))
+    except TimeoutError:
+        return Check(name=name, passed=False, message=f"no answer within {SECONDS_PER_CHECK} seconds")
+
+
+async def _database(engine: Engine, namespace: str) -> str:
+    record = await store.read(engine.database)
+    return f"Neo4j {record.get('neo4j_version')} answers; the store has format {record.get('format')}"
+
+
+async def _indexes(engine: Engine, namespace: str) -> str:
+    if broken := await store.unusable_indexes(engine.database, engine.space.record.slot):
+        raise _Failed(f"missing or not online: {', '.join(broken)}")
+    return "all are online"
+
+
+async def _embedder(engine: Engine, namespace: str) -> str:
+    return f"{engine.space.record.model} gives {len(await engine.space.embed_query('a test'))} dimensions"
+
+
+async def _reranker(engine: Engine, namespace: str) -> str:
+    if engine.reranker is None:
+        return "none is configured, so deep mode is the same as fast"
+    await engine.reranker.score("a test", ["one text", "another"])
+    return f"{engine.reranker.model} answers"
+
+
+async def _llm(engine: Engine, namespace: str) -> str:
+    if engine.chat is None:
+        return "none is configured, so every step takes its keyless form"
+    if not await engine.ask(
+        namespace, Prompt('Reply with the JSON object {"ready": true}.', "Ready?", _Ready, 20)
+    ):
+        raise _Failed(f"{engine.chat.model} does not answer in JSON")
+    return f"{engine.chat.model} answers"
+
+
+async def _queue(engine: Engine, namespace: str) -> str:
+    reader = engine.database.reader(namespace)
+    counts = (await store.status(reader)).jobs
+    if counts.failed:
+        raise _Failed(f"{counts.failed} jobs have failed")
+    waiting = await jobs.page(reader, "pending", "", JOBS_INSPECTED)
+    if cause := next((job.error for job in waiting if job.error), None):
+        raise _Failed(f"jobs have been put off: {cause}")
+    if not counts.running and any(job.run_at and job.run_at < engine.clock() - OVERDUE for job in waiting):
+        raise _Failed(f"{counts.pending} jobs wait, and no worker has taken one")
+    return f"{counts.pending} jobs wait and {counts.running} run"
+
+
+async def _sources(engine: Engine, namespace: str) -> str:
+    folders = engine.policies.sync_folders
+    if unreadable := [str(folder) for folder in folders if not os.access(folder, os.R_OK)]:
+        raise _Failed(f"cannot read {', '.join(unreadable)}")
+    return f"{len(folders)} folders to sync can be read" if folders else "no folder is configured for sync"
+
+
+_CHECKS = {
+    "Database": (_database, "Check that Neo4j runs, and the NOTEGROVE_NEO4J_* settings."),
+    "Indexes": (
+        _indexes,
+        "Drop any index that has failed, and restart the service, which creates the missing ones.",
+    ),
+    "Embedder": (
+        _embedder,
+        "Check the NOTEGROVE_EMBEDDING_* settings. Until then, search goes by words alone.",
+    ),
+    "Reranker": (_reranker, "Check the NOTEGROVE_RERANKER_* settings, or the network at the next start."),
+    "LLM": (_llm, "Check the NOTEGROVE_LLM_* settings. Its jobs wait, and nothing is lost."),
+    "Queue": (
+        _queue,
+        "GET /v1/jobs shows the causes and POST /v1/jobs/retry runs the jobs again. Is a worker running?",
+    ),
+    "Sources": (_sources, "Correct `sync_folders`, or let the service's user read them."),
+}

@@ -1,0 +1,40 @@
+"""Streams namespaces as an export."""
+
+from collections.abc import AsyncIterable, AsyncIterator
+
+from notegrove.contract.backup import ExportEnd, ExportHeader
+from notegrove.contract.errors import NotFound
+from notegrove.domain.access import Grant
+from notegrove.formats.export_file import as_line
+from notegrove.graph import export, store
+from notegrove.runtime.engine import Engine
+
+
+async def export_namespace(engine: Engine, namespace: str) -> AsyncIterator[bytes]:
+    """Fails before the first byte if there is nothing to export, which is more often a typing mistake than not."""
+
+    async def only() -> AsyncIterator[str]:
+        yield namespace
+
+    if await export.namespace(engine.database.reader(namespace)) is None:
+        raise NotFound(f"there is no namespace {namespace!r}")
+    return _lines(engine, ExportHeader(scope="namespace"), only())
+
+
+async def export_all(engine: Engine, grant: Grant) -> AsyncIterator[bytes]:
+    await store.ping(engine.database)
+    return _lines(engine, ExportHeader(scope="all"), store.every_namespace(engine.database, grant))
+
+
+async def _lines(engine: Engine, header: ExportHeader, names: AsyncIterable[str]) -> AsyncIterator[bytes]:
+    yield as_line(header)
+    count = 0
+    async for name in names:
+        reader = engine.database.reader(name)
+        if opening := await export.namespace(reader):
+            yield as_line(opening)
+            count += 1
+            async for records in export.records(reader):
+                yield b"".join(map(as_line, records))
+                count += len(records)
+    yield as_line(ExportEnd(records=count))

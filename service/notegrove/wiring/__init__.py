@@ -1,1 +1,0 @@
-"""From settings to running parts: the database, the models and the engine."""
