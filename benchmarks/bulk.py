@@ -15,7 +15,7 @@ from pathlib import Path
 
 import httpx
 import psutil
-from tests.harness import environment
+from tests.support.harness import environment
 
 from benchmarks.filler import sentence
 from benchmarks.service import Api, running_service

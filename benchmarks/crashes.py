@@ -18,8 +18,8 @@ from itertools import count
 from pathlib import Path
 
 import httpx
-from tests.harness import Memory, Service, environment, scripted_models
-from tests.scripted import ScriptedEndpoint
+from tests.support.harness import Memory, Service, environment, scripted_models
+from tests.support.scripted import ScriptedEndpoint
 
 from benchmarks.filler import WHERE, WHO, sentence
 

@@ -7,7 +7,7 @@ from functools import cache
 from statistics import fmean
 
 import httpx
-from tests.scripted import Reply, ScriptedEndpoint
+from tests.support.scripted import Reply, ScriptedEndpoint
 
 from benchmarks.datasets import Conversation, read_locomo
 from benchmarks.recall import ask, data_options, llm_options, llm_settings

@@ -37,6 +37,10 @@ def writes(api: Api, chance: random.Random) -> None:
     def write() -> None:
         api.post("/v1/notes", namespace=namespace, notes=[{"content": sentence(chance)}])
 
+    # The JVM compiles the write path during these, and would otherwise flatter the ratio.
+    for _ in range(1_000):
+        write()
+        stored += 1
     for size in (2_000, 20_000):
         api.load([{"content": sentence(chance)} for _ in range(size - stored)], namespace)
         p50 |= alternating_p50({size: write}, 150)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
 
 import psutil
-from tests.harness import cypher
+from tests.support.harness import cypher
 
 from benchmarks.filler import WHERE, WHO, sentence
 from benchmarks.service import Api, Refusal, running_service, shared_neo4j

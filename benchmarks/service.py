@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from tests.harness import Service
+from tests.support.harness import Service
 
 from notegrove.config.settings import Settings
 from notegrove.local.server import LocalNeo4j

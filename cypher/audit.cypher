@@ -1,6 +1,9 @@
 // The audit log. An entry holds ids and counts, never users' text.
 
 // name: record
+// Most writes end here, so this also saves the last number that they used.
+MATCH (n:Namespace {name: $namespace}) SET n.sequence = $sequence
+WITH n
 UNWIND $rows AS row
 CREATE (m:Mutation {namespace: $namespace, at: $now}) SET m += row
 

@@ -52,7 +52,7 @@ RETURN e{
   mentions: COUNT { (e)<-[:MENTIONS]-() } + COUNT { (e)<-[:SAME_AS]-()<-[:MENTIONS]-() }
 } AS entity
 
-// name: families
+// name: with_aliases
 UNWIND $roots AS key
 MATCH (root:Entity {namespace: $namespace, key: key})
 UNWIND [root] + [(other:Entity)-[:SAME_AS]->(root) | other] AS entity

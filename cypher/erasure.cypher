@@ -39,11 +39,12 @@ RETURN DISTINCT n.id AS id
 // name: holding_names
 MATCH (n:Note {namespace: $namespace}) WHERE n.id IS NOT NULL
 UNWIND [n] + [(n)-[:HAD]->(r) | r] AS holder
-UNWIND [holder.content, holder.speaker, holder.context, holder.outcome, holder.metadata, holder.entities]
-  + coalesce(holder.tags, []) + coalesce(holder.keywords, [])
+UNWIND [field IN $fields | holder[field]]
   // A note's own generated attributes go with their sources. A revision's may come from words since edited away.
-  + CASE WHEN holder:Revision THEN [holder.generated_context, holder.generated_entities]
-    + coalesce(holder.generated_keywords, []) + coalesce(holder.generated_tags, []) ELSE [] END AS text
+  + CASE WHEN holder:Revision THEN [
+    holder.generated_context, holder.generated_entities, holder.generated_keywords, holder.generated_tags
+  ] ELSE [] END AS texts
+UNWIND texts AS text
 WITH n, holder, text WHERE any(name IN $names WHERE toLower(normalize(text, NFKC)) CONTAINS name)
 RETURN n.id AS id, CASE WHEN holder:Revision THEN holder.version END AS revision, text
 

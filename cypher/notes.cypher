@@ -20,10 +20,9 @@ UNWIND $ids AS id
 MATCH (n:Note {namespace: $namespace, id: id})
 RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null, card: null} AS note
 
-// name: with_keys
-UNWIND $keys AS key
-MATCH (n:Note {namespace: $namespace, key: key})
-RETURN key, n.id AS id
+// name: taken
+RETURN COLLECT { UNWIND $ids AS id MATCH (:Note {namespace: $namespace, id: id}) RETURN id } AS ids,
+  COLLECT { UNWIND $keys AS key MATCH (n:Note {namespace: $namespace, key: key}) RETURN [key, n.id] } AS keys
 
 // name: links
 MATCH (n:Note {namespace: $namespace, id: $id})-[r]-(other:Note)

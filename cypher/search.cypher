@@ -77,17 +77,21 @@ LET passages = [unit IN by_meaning + by_words WHERE unit:Passage]
 LET others = by_words + nearby + linked + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
 LET compared = [n IN by_words[..$compared] WHERE NOT n IN by_meaning |
   [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
-CALL (scored, compared, others, until, facts_at) {
+CALL (scored, compared, others, passages, until, facts_at) {
   UNWIND scored + compared + [n IN others | [n, null]] AS pair
   WITH pair[0] AS n, max(pair[1]) AS score WHERE n:Note
-  WITH n, score, n.card AS card, n.last_hit_at AS hit_at, n.superseded_by AS successor
+  WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
   RETURN collect([
-    card, n.content, score,
+    card, left(content, $first_part), score,
     CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
     CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
     CASE WHEN card CONTAINS '"relations":' THEN COLLECT {
       MATCH (n)-[:STATES]->(c)-[:OBJECT]->(o) WHERE c.time <= until RETURN [c.type + o.id, c.ended_at <= facts_at]
-    } END
+    } END,
+    CASE WHEN card CONTAINS '"first_part_end":' THEN [
+      p IN [p IN passages WHERE p.note_id = n.id | [p.start, p.end]] WHERE p[1] > p[0] |
+      [p[0], substring(content, p[0], p[1] - p[0])]
+    ] END
   ]) AS notes
 }
 RETURN notes, edges, scored[-1][1] AS least_score,

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.harness import free_port
+from tests.support.harness import free_port
 
 from benchmarks.peers.environments import cache_dir, conda_postgres
 from benchmarks.peers.processes import run, running

@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from harness import Memory, Service, cypher, emptied, scripted_models
-from scripted import embeddings
 
+from harness import Memory, Service, cypher, emptied, scripted_models
 from notegrove.graph.queries import migrations, query_text
+from scripted import embeddings
 
 HERE = Path(__file__).parent
 

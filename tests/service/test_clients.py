@@ -7,11 +7,11 @@ from pathlib import Path
 
 import httpx
 import pytest
-from harness import Memory, environment, fact
-from scripted import says
 
 import notegrove
+from harness import Memory, environment, fact
 from notegrove import AsyncClient, Client, Conflict, InvalidRequest, NotConfigured, NotFound
+from scripted import says
 
 
 class Awaited:

@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 import pytest
-from harness import environment, fact
 
+from harness import environment, fact
 from notegrove import Client
 from notegrove.bundled import bundled
 from notegrove.contract.notes import NewNote

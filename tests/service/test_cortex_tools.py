@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from harness import Memory, environment, fact, free_port, stored_text
 from toolbox import CHINESE_SESSION, ENGLISH_SESSION, call, data, layer, talk
 

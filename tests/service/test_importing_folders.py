@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 import zstandard
-from harness import Memory, Service, environment
 
+from harness import Memory, Service, environment
 from notegrove import Client
 from notegrove.cli.importing import import_path
 from notegrove.contract.errors import InvalidRequest

@@ -4,8 +4,8 @@ import asyncio
 import json
 
 import mcp
-from harness import Memory, triple
 
+from harness import Memory, triple
 from notegrove import Client
 
 STORY = [

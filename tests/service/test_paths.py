@@ -1,4 +1,5 @@
 import pytest
+
 from harness import Memory, fact, triple
 
 BLOCKS = ("Card bug", "blocks", "Launch")

@@ -2,7 +2,6 @@ import asyncio
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -64,7 +63,7 @@ def proxy(service):
 def waits(monkeypatch):
     """The client's pauses, which are noted and not made."""
     noted = []
-    monkeypatch.setattr("notegrove.client.blocking.time", SimpleNamespace(sleep=noted.append))
+    monkeypatch.setattr("time.sleep", noted.append)
     return noted
 
 

@@ -1,4 +1,5 @@
 import pytest
+
 from harness import Memory, wait_for
 
 FILLER = [

@@ -3,9 +3,10 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from harness import Memory, fact
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from harness import Memory, fact
 
 START = datetime(2020, 1, 1, tzinfo=UTC)
 SINGLE_VALUED = {"owned_by"}

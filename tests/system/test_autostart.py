@@ -4,9 +4,9 @@ import plistlib
 import sys
 
 import pytest
-from openclaw_tools import at_home, notegrove
 
 from notegrove.cli.autostart import login_item
+from openclaw_tools import at_home, notegrove
 
 COMMAND = ["/我的 apps/python", "--config", "/100% $HOME & co.yaml"]
 

@@ -1,8 +1,9 @@
 """The explorer, in Chromium."""
 
 import pytest
-from harness import fact
 from playwright.sync_api import expect
+
+from harness import fact
 
 HTML = '<img src=x onerror="window.ran=1"><script>window.ran=1</script><b>kettle</b> &amp; 茶'
 HTML_NAME = "<svg onload=window.ran=1>"

@@ -3,13 +3,13 @@
 import json
 
 import pytest
-from harness import Memory, Service, emptied, fact, scripted_models
-from scripted import ScriptedEndpoint
 
+from harness import Memory, Service, emptied, fact, scripted_models
 from notegrove import Client, NotFound
 from notegrove.cli.backup import export_to
 from notegrove.cli.importing import import_path
 from notegrove.contract.errors import InvalidRequest
+from scripted import ScriptedEndpoint
 
 LONG = (
     " ".join(f"Crate {number} holds spare gaskets." for number in range(240)) + " The zither is in the attic."

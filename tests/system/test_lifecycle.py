@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 import pytest
-from harness import Service, cypher, free_port
 
+from harness import Service, cypher, free_port
 from notegrove.contract.errors import StartupError
 from notegrove.domain.versions import check_neo4j
 

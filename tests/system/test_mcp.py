@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from harness import Memory, environment, free_port, scripted_models, wait_for
 from mcp import Client, StdioServerParameters
 
+from harness import Memory, environment, free_port, scripted_models, wait_for
 from notegrove.local.pid_file import running_service
 
 COMMAND = [sys.executable, "-m", "notegrove"]

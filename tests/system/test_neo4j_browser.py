@@ -1,7 +1,7 @@
 import pytest
-from harness import Memory, fact
 from playwright.sync_api import expect
 
+from harness import Memory, fact
 from notegrove.cli.browser import plan_visit, prepared_queries, runnable
 from notegrove.config.settings import Settings
 

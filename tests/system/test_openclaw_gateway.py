@@ -8,8 +8,10 @@ from contextlib import closing, contextmanager, suppress
 
 import httpx
 import psutil
+
 from harness import Memory, Service, free_port, wait_for
-from openclaw_tools import at_home, node, notegrove, openclaw, path_with_node
+from openclaw_tools import at_home, notegrove
+from programs import node, openclaw, path_with_node
 from scripted import Reply, ScriptedEndpoint
 
 TOKEN = secrets.token_hex(16)

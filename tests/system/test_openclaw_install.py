@@ -3,13 +3,13 @@ import os
 
 import pytest
 import yaml
-from harness import free_port
-from openclaw_tools import at_home, notegrove
 from typer.testing import CliRunner
 
+from harness import free_port
 from notegrove.cli.main import app
 from notegrove.config.settings import load_settings
 from notegrove.contract.errors import NotegroveError
+from openclaw_tools import at_home, notegrove
 
 CORTEX = """\ufeff// written by hand\r
 {

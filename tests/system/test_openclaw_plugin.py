@@ -4,9 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
-from openclaw_tools import node
-
 from notegrove.bundled import bundled
+from programs import node
 
 PLUGIN = bundled("integrations", "openclaw")
 MANIFEST = json.loads((PLUGIN / "openclaw.plugin.json").read_text(encoding="utf-8"))

@@ -11,11 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import httpx
-from harness import Memory, wait_for
 from prometheus_client.parser import text_string_to_metric_families
-from scripted import embeddings, error
 
+from harness import Memory, wait_for
 from notegrove.runtime.logs import Formatter
+from scripted import embeddings, error
 
 WORD = "zanzibarite"
 

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from harness import Memory, Service, fact, scripted_models, wait_for
 
+from harness import Memory, Service, fact, scripted_models, wait_for
 from notegrove.config.settings import Settings
 from notegrove.contract.errors import StartupError
 from notegrove.local.java import has_ended

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import psutil
 import pytest
-from harness import Memory, fact
-from scripted import embeddings, error
 
+from harness import Memory, fact
 from notegrove.app.upkeep import Target, reembed
 from notegrove.config.settings import Settings
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
+from scripted import embeddings, error
 
 SIZES = {"small": 384, "large": 768, "other": 768}
 LONG = "Crates hold spare gaskets. " * 120 + "The zither is in the attic."

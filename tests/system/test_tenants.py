@@ -4,8 +4,8 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from harness import Memory, Service, fact, scripted_models, stored_text, wait_for
 
+from harness import Memory, Service, fact, scripted_models, stored_text, wait_for
 from notegrove import Client, Forbidden
 from notegrove.mcp.tools import TOOLS as MCP_TOOLS
 

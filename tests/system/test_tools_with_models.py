@@ -4,6 +4,7 @@ import json
 import threading
 
 import pytest
+
 from harness import Memory, Service, emptied, wait_for
 from scripted import Reply, ScriptedEndpoint, error
 from toolbox import ENGLISH_SESSION, data, layer, talk

@@ -4,7 +4,9 @@ import subprocess
 import sys
 
 import pytest
+
 from harness import Service, emptied, environment, fact, stored_text, wait_for
+from notegrove.app.worker import MOST_ATTEMPTS, MOST_CLAIMS
 from scripted import error
 from stand_in import (
     BOILER,
@@ -18,8 +20,6 @@ from stand_in import (
     links,
     settled,
 )
-
-from notegrove.app.worker import MOST_ATTEMPTS, MOST_CLAIMS
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+
 from harness import Service, emptied, environment, wait_for
 from stand_in import BOILER, INVOICE, REPAIR, VIOLIN, Memory, history, settled
 

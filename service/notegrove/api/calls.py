@@ -1,13 +1,14 @@
-"""What every route is given. The only way to the engine leads through a check of the caller's key."""
+"""What every route is given. The only way to the engine leads through the caller's grant."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Query, Request
 
 from notegrove.contract.base import Namespace
-from notegrove.domain.access import Grant
+from notegrove.domain.access import NOBODY, Grant
+from notegrove.memory.admin import Admin
+from notegrove.memory.memory import Memory
 from notegrove.runtime.engine import Engine
 
 
@@ -16,36 +17,16 @@ class Caller:
     _engine: Engine
     grant: Grant
 
+    def memory(self, namespace: str) -> Memory:
+        return Memory(self._engine, self.grant, namespace)
+
     @property
-    def actor(self) -> str:
-        return self.grant.actor
-
-    def reading(self, namespace: str) -> Engine:
-        self.grant.check_read(namespace)
-        return self.in_no_namespace()
-
-    def writing(self, namespace: str) -> Engine:
-        self.grant.check_write(namespace)
-        return self.in_no_namespace()
-
-    def administering(self) -> Engine:
-        self.grant.check_admin()
-        return self.in_no_namespace()
-
-    def in_no_namespace(self) -> Engine:
-        """For what all callers share, and for flows that are themselves given the grant."""
-        engine = self._engine.snapshot()
-        if not self.grant.may_write:
-            # Hits slow decay, so a reader's go uncounted.
-            engine.unsaved_hits = defaultdict(Counter)
-        if not self.grant.is_admin:
-            # The machine's folders are not a tenant's to know of.
-            engine.policies = replace(engine.policies, sync_folders=())
-        return engine
+    def admin(self) -> Admin:
+        return Admin(self._engine, self.grant)
 
 
 async def _caller(request: Request) -> Caller:
-    return Caller(request.app.state.engine, request.state.grant)
+    return Caller(request.app.state.engine, getattr(request.state, "grant", NOBODY))
 
 
 Call = Annotated[Caller, Depends(_caller)]

@@ -8,6 +8,7 @@ import socket
 import sys
 from collections.abc import Coroutine, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import replace
 from types import FrameType
 
 import uvicorn
@@ -22,17 +23,18 @@ from notegrove.bundled import bundled
 from notegrove.config.schema_file import load_schema
 from notegrove.config.settings import Settings
 from notegrove.contract.addresses import is_loopback
+from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.contract.errors import StartupError
 from notegrove.contract.search import SearchRequest
 from notegrove.curate.time_rules import apply_time_rules
+from notegrove.domain.access import ADMIN
 from notegrove.formats.jsonl import Entry, read_notes
 from notegrove.graph import store
-from notegrove.ingest.write import write_notes
 from notegrove.local.pid_file import announcing
 from notegrove.local.server import LocalNeo4j
 from notegrove.mcp.http import serving_mcp
+from notegrove.memory.memory import Memory
 from notegrove.recall.hits import flush_hits
-from notegrove.recall.search import search
 from notegrove.runtime.engine import Engine
 
 log = logging.getLogger(__name__)
@@ -117,7 +119,9 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         if demo:
             await _load_demo(engine)
         # Neo4j takes seconds to plan the search query, and no user should wait for that.
-        await search(engine, SearchRequest(query="warm up", track_hits=False))
+        await Memory(engine, ADMIN, DEFAULT_NAMESPACE).search(
+            SearchRequest(query="warm up", track_hits=False)
+        )
         config = uvicorn.Config(
             app := create_app(engine, settings),
             log_config=None,
@@ -151,7 +155,6 @@ async def _load_demo(engine: Engine) -> None:
     """Only once, so that demo notes that were erased stay erased."""
     if not (await store.read(engine.database)).get("demo_loaded"):
         entries = (entry for path in sorted(bundled("seeds").glob("*.jsonl")) for entry in read_notes(path))
-        await write_notes(
-            engine, DEMO_NAMESPACE, [entry.note for entry in entries if isinstance(entry, Entry)], "demo"
-        )
+        demo = Memory(engine, replace(ADMIN, actor="demo"), DEMO_NAMESPACE)
+        await demo.add_many([entry.note for entry in entries if isinstance(entry, Entry)])
         await store.update(engine.database, demo_loaded=True)

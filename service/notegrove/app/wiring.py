@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 from notegrove.app.models import make_chat, make_embedder, make_reranker
@@ -15,14 +16,15 @@ from notegrove.config.settings import Settings
 from notegrove.contract.errors import Unavailable
 from notegrove.contract.times import system_clock
 from notegrove.curate.reembedding import WATCH_SECONDS
+from notegrove.domain.access import ADMIN
 from notegrove.domain.policies import Policies
 from notegrove.evolve import keyless_job, model_jobs, sessions
 from notegrove.graph import store
 from notegrove.graph.jobs import Kind
 from notegrove.local.server import LocalNeo4j
+from notegrove.memory.admin import Admin
 from notegrove.recall.hits import FLUSH_SECONDS, flush_hits
 from notegrove.runtime.engine import Engine
-from notegrove.transfer.sync import sync_folders
 
 SYNC_SECONDS = 60
 PING_SECONDS = 5
@@ -92,7 +94,7 @@ def make_timers(engine: Engine, neo4j: LocalNeo4j | None) -> list[Timer]:
         (min(30.0, 30 * policies.session_idle_minutes), partial(sessions.end_idle_sessions, engine)),
     ]
     if policies.auto_sync and policies.sync_folders:
-        timers.append((SYNC_SECONDS, lambda: sync_folders(engine.snapshot(), "auto_sync")))
+        timers.append((SYNC_SECONDS, Admin(engine, replace(ADMIN, actor="auto_sync")).sync))
     if policies.auto_reflect:
         timers.append(
             (60 * policies.auto_reflect_interval_minutes, partial(sessions.reflect_everywhere, engine))

@@ -13,10 +13,11 @@ from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Held, Lane
 from notegrove.runtime import metrics
 from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[[Engine, str, list[Held]], Awaitable[None]]
+Handler = Callable[[Tenant, list[Held]], Awaitable[None]]
 """Does the jobs of one kind in one namespace, and finishes them in the transaction that saves their results."""
 
 QUICK_BATCH, QUICK_BATCH_WHILE_SEARCHING = 100, 20
@@ -99,7 +100,7 @@ class Worker:
             await self._write(namespace, lambda tx: jobs.fail(tx, held, None, "its workers kept dying"))
             return
         try:
-            await self._handlers[first.kind](self._engine.snapshot(), namespace, held)
+            await self._handlers[first.kind](Tenant(self._engine.snapshot(), namespace, "worker"), held)
             metrics.JOBS.labels(first.kind, "done").inc(len(held))
         except ModelUnavailable as outage:
             metrics.JOBS.labels(first.kind, "put_off").inc(len(held))

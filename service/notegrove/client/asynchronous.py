@@ -1,4 +1,4 @@
-"""The client for asyncio. `blocking.py` is its twin."""
+"""The client for asyncio. `blocking.py` is generated from it."""
 
 from __future__ import annotations
 

@@ -1,8 +1,7 @@
-"""The client for code that is not async. `asynchronous.py` is its twin."""
+"""The client for code that is not async. Written by scripts/generate.py from asynchronous.py. Do not edit."""
 
 from __future__ import annotations
 
-import time
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, Unpack, cast
 
 from notegrove.client.base import DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, BaseClient
@@ -181,15 +180,13 @@ class Client(BaseClient):
         from notegrove.client.download import Download
 
         download = Download(self.url, self.namespace, all_namespaces, file)
-        with (
-            download.translating_failures(),
-            self._http.stream("GET", download.path, params=download.params) as response,
-        ):
-            if not response.is_success:
-                response.read()
-                response.raise_for_status()
-            for chunk in response.iter_bytes():
-                download.write(chunk)
+        with download.translating_failures():
+            with self._http.stream("GET", download.path, params=download.params) as response:
+                if not response.is_success:
+                    response.read()
+                    response.raise_for_status()
+                for chunk in response.iter_bytes():
+                    download.write(chunk)
         return download.records()
 
     def restore(self, records: Sequence[models.Record]) -> models.WriteReply:
@@ -218,6 +215,8 @@ class Client(BaseClient):
         self.close()
 
     def _run(self, plan: Plan[R]) -> R:
+        import time
+
         import httpx
 
         outcome: Outcome = None

@@ -17,6 +17,7 @@ from notegrove.contract.curation import (
     Revision,
 )
 from notegrove.contract.diagnostics import Diagnostics
+from notegrove.contract.generated import GivenAttributes
 from notegrove.contract.graph import Edge, GraphReply
 from notegrove.contract.jobs import EnrichReply
 from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage
@@ -77,18 +78,10 @@ NoteLike = NewNote | Mapping[str, Any] | str
 FiltersLike = Filters | Mapping[str, Any] | None
 
 
-class _Attributes(TypedDict, total=False):
+class _Attributes(GivenAttributes, total=False):
     time: When
-    speaker: str | None
-    type: str | None
-    keywords: Sequence[str] | None
-    tags: Sequence[str] | None
-    context: str | None
-    outcome: str | None
     entities: Sequence[NewEntity | Mapping[str, Any] | str] | None
     relations: Sequence[NewRelation | Mapping[str, Any]] | None
-    metadata: dict[str, Any] | None
-    pinned: bool
     supersedes: Sequence[str] | None
 
 

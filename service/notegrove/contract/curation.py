@@ -1,7 +1,7 @@
 """Listing, editing and erasing; entities, conflicts and the audit log."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -11,15 +11,14 @@ from notegrove.contract.base import (
     Attribute,
     Content,
     Count,
-    Metadata,
     Moment,
     Name,
-    Names,
     Reply,
     Request,
     Scoped,
 )
-from notegrove.contract.notes import Entities, Mention, Note, NoteIds, Relation, Relations
+from notegrove.contract.generated import ShownAttributes
+from notegrove.contract.notes import Mention, Note, NoteChanges, Relation
 from notegrove.contract.search import Filters
 
 
@@ -38,28 +37,15 @@ class NotePage(Reply):
     next_cursor: str | None
 
 
-class NoteEdit(Scoped):
+class NoteEdit(NoteChanges, Scoped):
     """Only the fields that are sent change. A null clears one."""
 
     expected_version: Count | None = None
     """The edit is refused if someone has edited the note since this version."""
     content: Content | None = None
-    time: Moment | None = None
-    speaker: Name | None = None
-    type: Name | None = None
-    keywords: Names = Field(default_factory=list)
-    tags: Names = Field(default_factory=list)
-    context: Attribute | None = None
-    outcome: Attribute | None = None
-    entities: Entities = Field(default_factory=list)
-    relations: Relations = Field(default_factory=list)
-    metadata: Metadata | None = None
-    pinned: bool = False
-    supersedes: NoteIds = Field(default_factory=list)
-    """All the notes that this one replaces. An empty list brings them back."""
 
 
-class Revision(Reply):
+class Revision(ShownAttributes):
     """A note as it was before one change."""
 
     version: int
@@ -71,16 +57,8 @@ class Revision(Reply):
     """The notes that prompted the change."""
     content: str
     time: datetime
-    speaker: str | None
-    type: str | None
-    keywords: list[str]
-    tags: list[str]
-    context: str | None
-    outcome: str | None
     entities: list[Mention]
     relations: list[Relation]
-    metadata: dict[str, Any]
-    pinned: bool
 
 
 class Revert(Scoped):

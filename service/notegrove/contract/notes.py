@@ -1,18 +1,16 @@
 """Notes as they are written and read."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
 from notegrove.contract import limits
 from notegrove.contract.base import (
-    Attribute,
     Content,
     Count,
     Key,
     Layer,
-    Metadata,
     Moment,
     Name,
     Names,
@@ -23,6 +21,8 @@ from notegrove.contract.base import (
     Request,
     Scoped,
 )
+from notegrove.contract.fields import NoteAttributes
+from notegrove.contract.generated import ShownAttributes
 
 
 class NewEntity(Request):
@@ -53,34 +53,28 @@ Relations = Annotated[list[NewRelation], Field(max_length=limits.ITEMS_PER_NOTE)
 NoteIds = Annotated[list[NoteId], Field(max_length=limits.ITEMS_PER_NOTE), OneOrMany, NullIsEmpty]
 
 
-class NewNote(Request):
-    content: Content
-    """What was said or happened."""
+class NoteChanges(NoteAttributes):
+    """What both a new note and an edit may state."""
+
     time: Moment | None = None
-    """When, in ISO 8601. The default is now."""
-    speaker: Name | None = None
-    session: Key | None = None
-    """The conversation that this is a turn of."""
-    layer: Layer | None = None
-    """The default is `message` with a session and `event` without."""
-    type: Name | None = None
-    """An event type of the schema."""
-    keywords: Names = Field(default_factory=list)
-    tags: Names = Field(default_factory=list)
-    context: Attribute | None = None
-    outcome: Attribute | None = None
+    """When, in ISO 8601. For a new note the default is now."""
     entities: Entities = Field(default_factory=list)
     """Names, or objects with a name and a type."""
     relations: Relations = Field(default_factory=list)
     """Facts that the note states."""
-    metadata: Metadata | None = None
-    """Any JSON object. It is returned unchanged."""
-    pinned: bool = False
-    """A pinned note never decays."""
+    supersedes: NoteIds = Field(default_factory=list)
+    """Ids of all the notes that this one replaces. In an edit, an empty list brings them back."""
+
+
+class NewNote(NoteChanges):
+    content: Content
+    """What was said or happened."""
+    session: Key | None = None
+    """The conversation that this is a turn of."""
+    layer: Layer | None = None
+    """The default is `message` with a session and `event` without."""
     key: Key | None = None
     """Sending one key twice stores one note."""
-    supersedes: NoteIds = Field(default_factory=list)
-    """Ids of the notes that this one replaces."""
     id: NoteId | None = None
     """An id to keep, for imports. Sending one id twice stores one note."""
     hits: Count = 0
@@ -136,22 +130,19 @@ class Link(Reply):
     reason: str | None = None
 
 
-class Note(Reply):
+class _Said(Reply):
+    """A base of its own, so that these fields lead the JSON."""
+
     id: str
     content: str
     time: datetime
-    speaker: str | None
     session: str | None
     layer: str
-    type: str | None
-    keywords: list[str]
-    tags: list[str]
-    context: str | None
-    outcome: str | None
+
+
+class Note(ShownAttributes, _Said):
     entities: list[Mention]
     relations: list[Relation]
-    metadata: dict[str, Any]
-    pinned: bool
     key: str | None
     version: int
     recorded_at: datetime

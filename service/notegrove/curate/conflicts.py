@@ -5,21 +5,17 @@ from notegrove.contract.errors import Conflict, NotFound
 from notegrove.graph import audit, facts
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 STATES = ("pending", "accepted", "rejected")
 
 
-async def list_conflicts(engine: Engine, query: ConflictListing) -> ConflictPage:
+async def list_conflicts(tenant: Tenant, query: ConflictListing) -> ConflictPage:
     states = STATES if query.status == "all" else [query.status]
-    return ConflictPage(
-        conflicts=await facts.conflicts(engine.database.reader(query.namespace), states, query.limit)
-    )
+    return ConflictPage(conflicts=await facts.conflicts(tenant.reader, states, query.limit))
 
 
-async def decide(
-    engine: Engine, conflict_id: str, decision: Decision, actor: str, final: bool = False
-) -> FactConflict:
+async def decide(tenant: Tenant, conflict_id: str, decision: Decision, final: bool = False) -> FactConflict:
     """Unless `final` is set, the opposite decision undoes an earlier one."""
 
     async def work(tx: Transaction) -> FactConflict:
@@ -30,12 +26,12 @@ async def decide(
         if conflict.status == f"{decision.action}ed" or (final and conflict.status != "pending"):
             raise Conflict(f"the conflict is already {conflict.status}")
         await facts.decide(tx, conflict_id, accept=decision.action == "accept")
-        touched = Touched(engine.schema)
+        touched = Touched(tenant.schema)
         await facts.touch_stated_by(tx, [conflict.candidate.note_id], touched)
         await facts.rebuild(tx, touched)
         await audit.record(
-            tx, actor, [(f"conflict.{decision.action}ed", [conflict_id, conflict.candidate.note_id])]
+            tx, tenant.actor, [(f"conflict.{decision.action}ed", [conflict_id, conflict.candidate.note_id])]
         )
         return conflict.model_copy(update={"status": f"{decision.action}ed", "updated_at": tx.now})
 
-    return await engine.database.write(decision.namespace, work)
+    return await tenant.write(work)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from notegrove.contract import fields
 from notegrove.contract.curation import NoteEdit, Revert
 from notegrove.contract.errors import Conflict, InvalidRequest, NotFound
 from notegrove.contract.notes import NewEntity, NewRelation, Relation
 from notegrove.domain.indexing import index_parts
-from notegrove.domain.records import Generated, StoredNote
+from notegrove.domain.records import Generated, StoredNote, stored_attributes
 from notegrove.domain.schema import Schema
 from notegrove.graph import audit, enrichment, facts, notes, revisions
 from notegrove.graph.database import Transaction
@@ -20,24 +21,13 @@ from notegrove.ingest.drafts import analyse, embed_parts
 from notegrove.ingest.retraction import GENERATED, Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.ingest.statements import Statement, StatementWriter
-from notegrove.language.text import distinct, name_key
+from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
-_PLAIN_FIELDS = {
-    "content",
-    "time",
-    "speaker",
-    "type",
-    "keywords",
-    "tags",
-    "context",
-    "outcome",
-    "metadata",
-    "pinned",
-}
+_PLAIN_FIELDS = {"content", "time", *fields.ATTRIBUTES}
 # What the vectors, passages and signatures of a note are made from.
-_INDEXED_FIELDS = ("content", "speaker", "time")
+_INDEXED_FIELDS = ("content", "time", *fields.EMBEDDED)
 ATTEMPTS = 5
 
 
@@ -53,24 +43,20 @@ class _Prepared:
     restored_vector: Vector | None
 
 
-async def edit_note(
-    engine: Engine, note_id: str, edit: NoteEdit, actor: str, restored: Generated | None = None
-) -> None:
-    changes = _changes(engine, edit)
+async def edit_note(tenant: Tenant, note_id: str, edit: NoteEdit, restored: Generated | None = None) -> None:
+    changes = _changes(tenant, edit)
     for _ in range(ATTEMPTS):
-        seen = await notes.get(engine.database.reader(edit.namespace), note_id)
-        prepared = await _prepare(engine, seen, edit, changes, restored)
-        if await engine.database.write(
-            edit.namespace, partial(_commit, engine, prepared, edit, changes, actor)
-        ):
-            engine.doorbell.ring()
-            await refresh_rules_file(engine, edit.namespace, only_if_present=seen.layer != "rule")
+        seen = await notes.get(tenant.reader, note_id)
+        prepared = await _prepare(tenant, seen, edit, changes, restored)
+        if await tenant.write(partial(_commit, tenant, prepared, edit, changes)):
+            tenant.engine.doorbell.ring()
+            await refresh_rules_file(tenant, only_if_present=seen.layer != "rule")
             return
     raise Conflict("others keep editing this note; try again")
 
 
-async def revert_note(engine: Engine, note_id: str, request: Revert, actor: str) -> None:
-    reader = engine.database.reader(request.namespace)
+async def revert_note(tenant: Tenant, note_id: str, request: Revert) -> None:
+    reader = tenant.reader
     note = await notes.get(reader, note_id)
     earlier = [revision.note for revision in await revisions.of_note(reader, note)]
     old = next((each for each in earlier if each.version == request.version), None)
@@ -83,36 +69,36 @@ async def revert_note(engine: Engine, note_id: str, request: Revert, actor: str)
         for name in _PLAIN_FIELDS | {"entities", "relations"}
         if getattr(old, name) != getattr(note, name)
     }
-    edit = NoteEdit(namespace=request.namespace, **old.model_dump(include=differing))
-    await edit_note(engine, note_id, edit, actor, restored=old.generated)
+    edit = NoteEdit(namespace=tenant.namespace, **old.model_dump(include=differing))
+    await edit_note(tenant, note_id, edit, restored=old.generated)
 
 
-def _changes(engine: Engine, edit: NoteEdit) -> dict[str, Any]:
-    changes = {name: getattr(edit, name) for name in edit.model_fields_set & _PLAIN_FIELDS}
-    for name in ("content", "time"):
-        if changes.get(name, True) is None:
+def _changes(tenant: Tenant, edit: NoteEdit) -> dict[str, Any]:
+    changes = stored_attributes(edit, edit.model_fields_set.intersection(fields.ATTRIBUTES))
+    for name in sorted(edit.model_fields_set & {"content", "time"}):
+        changes[name] = getattr(edit, name)
+        if changes[name] is None:
             raise InvalidRequest(f"{name}: cannot be cleared")
     if edit.type:
-        changes["type"] = engine.schema.events.find(edit.type)
+        changes["type"] = tenant.schema.events.find(edit.type)
         if changes["type"] is None:
-            raise InvalidRequest(f"type: {edit.type!r} is not one of {engine.schema.events}")
-    changes |= {name: distinct(changes[name]) for name in ("keywords", "tags") if name in changes}
-    return changes | ({"metadata": edit.metadata or {}} if "metadata" in changes else {})
+            raise InvalidRequest(f"type: {edit.type!r} is not one of {tenant.schema.events}")
+    return changes
 
 
 async def _prepare(
-    engine: Engine, seen: StoredNote, edit: NoteEdit, changes: dict[str, Any], restored: Generated | None
+    tenant: Tenant, seen: StoredNote, edit: NoteEdit, changes: dict[str, Any], restored: Generated | None
 ) -> _Prepared:
     edited = seen.model_copy(update=changes)
     text = None
     if any(getattr(edited, name) != getattr(seen, name) for name in _INDEXED_FIELDS):
-        text = await asyncio.to_thread(analyse, edit.namespace, edited)
-        [refusal] = await embed_parts([text], engine.space)
+        text = await asyncio.to_thread(analyse, tenant.namespace, edited)
+        [refusal] = await embed_parts([text], tenant.space)
         if refusal:
             raise refusal
     statement = _statement(seen, edit)
-    name_vectors = await engine.space.embed_names(statement.names() if statement else ())
-    vector = await attribute_vector(restored, engine.space) if restored else None
+    name_vectors = await tenant.space.embed_names(statement.names() if statement else ())
+    vector = await attribute_vector(restored, tenant.space) if restored else None
     return _Prepared(seen, text, statement, name_vectors, restored, vector)
 
 
@@ -134,11 +120,10 @@ def _ends(relations: list[Any]) -> set[str]:
 
 
 async def _commit(
-    engine: Engine,
+    tenant: Tenant,
     prepared: _Prepared,
     edit: NoteEdit,
     changes: dict[str, Any],
-    actor: str,
     tx: Transaction,
 ) -> bool:
     """False if another edit came first, so that this one must be prepared again."""
@@ -168,9 +153,9 @@ async def _commit(
     if after.content != before.content:
         after.made_by = None  # the words are the user's now
     # First, so that the retraction below also cleans this revision.
-    await revisions.add(tx, [Change(before, after, "revert" if restored else "edit", actor)])
+    await revisions.add(tx, [Change(before, after, "revert" if restored else "edit", tenant.actor)])
 
-    retraction = Retraction(engine, tx)
+    retraction = Retraction(tenant.engine, tx)
     if prepared.text or (after.type, after.outcome) != (before.type, before.outcome):
         await retraction.derived_from(after.id)
         # That may have blanked attributes of this very note, which the copy in hand still has.
@@ -182,7 +167,7 @@ async def _commit(
         after.generated = Generated()
     if prepared.statement:
         await _restate(
-            engine, tx, after, prepared, retraction, keep_aliases="entities" not in edit.model_fields_set
+            tenant, tx, after, prepared, retraction, keep_aliases="entities" not in edit.model_fields_set
         )
     if after.time != before.time:
         await facts.move_in_time(tx, after.id, before.time, after.time, retraction.touched)
@@ -197,12 +182,12 @@ async def _commit(
     if resupersede or after.time != before.time:
         await _resupersede(tx, after.id, edit.supersedes if resupersede else None, retraction)
     await retraction.finish()
-    await audit.record(tx, actor, [("note.reverted" if restored else "note.edited", [after.id])])
+    await audit.record(tx, tenant.actor, [("note.reverted" if restored else "note.edited", [after.id])])
     return True
 
 
 async def _restate(
-    engine: Engine,
+    tenant: Tenant,
     tx: Transaction,
     note: StoredNote,
     prepared: _Prepared,
@@ -211,8 +196,8 @@ async def _restate(
 ) -> None:
     """Relations that stay keep their claims, with the times of their repeats and the decisions on them."""
     statement = prepared.statement or Statement()
-    stated = {_identity(engine.schema, relation): relation for relation in statement.relations}
-    had = {_identity(engine.schema, relation): relation for relation in note.relations}
+    stated = {_identity(tenant.schema, relation): relation for relation in statement.relations}
+    had = {_identity(tenant.schema, relation): relation for relation in note.relations}
     kept = [relation for identity, relation in had.items() if identity in stated]
     ends = [NewEntity(name=name) for relation in kept for name in (relation.source, relation.target)]
     fresh = Statement(
@@ -222,7 +207,7 @@ async def _restate(
     await retraction.relations(
         note.id, [relation for relation in had.values() if relation not in kept], unmentioned
     )
-    writer = await StatementWriter.open(tx, engine.schema, [fresh])
+    writer = await StatementWriter.open(tx, tenant.schema, [fresh])
     entered = writer.enter(note.id, note.time, fresh)
     # An edit has no text to save by going on, so it is refused whole.
     if problems := [rejected.reason for rejected in entered.rejected] + entered.warnings:

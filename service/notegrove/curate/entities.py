@@ -13,7 +13,7 @@ from notegrove.graph.facts import Touched
 from notegrove.ingest.aliases import regroup
 from notegrove.language.text import fold, name_key, words
 from notegrove.recall.browse import list_entities
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 # On the embedder's scale. Names that are also spelt alike need only the lower figure.
 TWIN_SIMILARITY, SPELT_ALIKE_SIMILARITY = 1.35, 0.7
@@ -28,11 +28,11 @@ async def family_of(reader: Reader, name: str) -> tuple[StoredEntity, dict[str, 
     entity = (await entities.get_many(reader, [key])).get(key)
     if entity is None:
         raise NotFound(f"the namespace {reader.namespace!r} has no entity {name!r}")
-    family = await entities.families(reader, [entity.root])
+    family = await entities.with_aliases(reader, [entity.root])
     return family[key], family
 
 
-async def merge(engine: Engine, request: Merge, actor: str) -> Entity:
+async def merge(tenant: Tenant, request: Merge) -> Entity:
     async def work(tx: Transaction) -> Entity:
         source, family = await family_of(tx, request.entity)
         target, others = await family_of(tx, request.into)
@@ -42,14 +42,14 @@ async def merge(engine: Engine, request: Merge, actor: str) -> Entity:
                     f"{source.name!r} and {target.name!r} have different numbers; set `force` to merge them"
                 )
             family[source.root].merged_into = target.key
-            await _regroup_and_rebuild(tx, engine, family | others)
-            await audit.record(tx, actor, [("entity.merged", [source.id, target.id])])
+            await _regroup_and_rebuild(tx, tenant, family | others)
+            await audit.record(tx, tenant.actor, [("entity.merged", [source.id, target.id])])
         return await entities.summary(tx, target.root)
 
-    return await engine.database.write(request.namespace, work)
+    return await tenant.write(work)
 
 
-async def unmerge(engine: Engine, request: Unmerge, actor: str) -> Entity:
+async def unmerge(tenant: Tenant, request: Unmerge) -> Entity:
     """The name takes back its own claims, and whatever had been merged into it."""
 
     async def work(tx: Transaction) -> Entity:
@@ -57,25 +57,25 @@ async def unmerge(engine: Engine, request: Unmerge, actor: str) -> Entity:
         if entity.merged_into is None:
             raise Conflict(f"{entity.name!r} is not merged into anything; name one of its aliases instead")
         entity.merged_into = None
-        await _regroup_and_rebuild(tx, engine, family)
-        await audit.record(tx, actor, [("entity.unmerged", [entity.id])])
+        await _regroup_and_rebuild(tx, tenant, family)
+        await audit.record(tx, tenant.actor, [("entity.unmerged", [entity.id])])
         return await entities.summary(tx, entity.key)
 
-    return await engine.database.write(request.namespace, work)
+    return await tenant.write(work)
 
 
-async def _regroup_and_rebuild(tx: Transaction, engine: Engine, family: dict[str, StoredEntity]) -> None:
-    touched = Touched(engine.schema)
+async def _regroup_and_rebuild(tx: Transaction, tenant: Tenant, family: dict[str, StoredEntity]) -> None:
+    touched = Touched(tenant.schema)
     await regroup(tx, family, touched)
     await facts.rebuild(tx, touched)
 
 
-async def suggest_twins(engine: Engine, query: TwinListing) -> TwinPage:
-    reader, record = engine.database.reader(query.namespace), engine.space.record
+async def suggest_twins(tenant: Tenant, query: TwinListing) -> TwinPage:
+    reader, record = tenant.reader, tenant.space.record
     if query.entity:
         keys, next_cursor = [(await family_of(reader, query.entity))[0].root], None
     else:
-        page = await list_entities(engine, query)
+        page = await list_entities(tenant, query)
         keys, next_cursor = [name_key(entity.name) for entity in page.entities], page.next_cursor
     twins = {
         frozenset((one.name, other.name)): Twins(names=(one.name, other.name), similarity=round(cosine, 3))

@@ -10,7 +10,7 @@ from notegrove.graph import audit, erasure, notes
 from notegrove.graph.database import Transaction
 from notegrove.ingest.retraction import Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 log = logging.getLogger(__name__)
 
@@ -19,56 +19,56 @@ NOTES_PER_COMMIT = 500
 NODES_PER_COMMIT = 2_000
 
 
-async def erase_note(engine: Engine, namespace: str, note_id: str, actor: str) -> Receipt:
-    await notes.get(engine.database.reader(namespace), note_id)
-    return await _erase(engine, namespace, [note_id], "note.erased", actor)
+async def erase_note(tenant: Tenant, note_id: str) -> Receipt:
+    await notes.get(tenant.reader, note_id)
+    return await _erase(tenant, [note_id], "note.erased")
 
 
-async def erase_session(engine: Engine, namespace: str, session: str, actor: str) -> Receipt:
+async def erase_session(tenant: Tenant, session: str) -> Receipt:
     receipt = Receipt()
-    while ids := await notes.in_session(engine.database.reader(namespace), session, NOTES_PER_COMMIT):
-        receipt += await _erase(engine, namespace, ids, "session.erased", actor)
+    while ids := await notes.in_session(tenant.reader, session, NOTES_PER_COMMIT):
+        receipt += await _erase(tenant, ids, "session.erased")
     if not receipt.notes:
-        raise NotFound(f"the namespace {namespace!r} has no session {session!r}")
+        raise NotFound(f"the namespace {tenant.namespace!r} has no session {session!r}")
     return receipt
 
 
-async def erase_entity(engine: Engine, namespace: str, name: str, actor: str, dry_run: bool) -> Receipt:
+async def erase_entity(tenant: Tenant, name: str, dry_run: bool) -> Receipt:
     """A name is only gone when every note that holds it is, so those are erased."""
-    reader = engine.database.reader(namespace)
+    reader = tenant.reader
     _, family = await family_of(reader, name)
     holders, versions = await erasure.holders_of(reader, {key: entity.name for key, entity in family.items()})
     ids = await erasure.with_derived(reader, holders)
     if dry_run:
         return Receipt(notes=len(ids), entities=len(family), note_ids=ids[: limits.PAGE])
-    await engine.database.write(namespace, lambda tx: erasure.delete_revisions(tx, versions), erasing=True)
+    await tenant.write(lambda tx: erasure.delete_revisions(tx, versions), erasing=True)
     receipt = Receipt(revisions=len(versions))
     for start in range(0, len(ids), NOTES_PER_COMMIT):
         some = ids[start : start + NOTES_PER_COMMIT]
-        receipt += await _erase(engine, namespace, some, "entity.erased", actor)
+        receipt += await _erase(tenant, some, "entity.erased")
     return receipt
 
 
-async def erase_namespace(engine: Engine, namespace: str, actor: str) -> Receipt:
+async def erase_namespace(tenant: Tenant) -> Receipt:
     receipt, finished = Receipt(), False
-    engine.unsaved_hits.pop(namespace, None)
+    tenant.engine.unsaved_hits.pop(tenant.namespace, None)
     while not finished:
-        more, finished = await engine.database.write(
-            namespace, lambda tx: erasure.delete_from_namespace(tx, NODES_PER_COMMIT), erasing=True
+        more, finished = await tenant.write(
+            lambda tx: erasure.delete_from_namespace(tx, NODES_PER_COMMIT), erasing=True
         )
         receipt += more
-    await refresh_rules_file(engine, namespace, only_if_present=True)
+    await refresh_rules_file(tenant, only_if_present=True)
     # Its own audit log went with it, and its name may be personal too.
-    log.info("%s erased a namespace of %d notes", actor, receipt.notes)
+    log.info("%s erased a namespace of %d notes", tenant.actor, receipt.notes)
     return receipt
 
 
-async def _erase(engine: Engine, namespace: str, ids: list[str], action: str, actor: str) -> Receipt:
+async def _erase(tenant: Tenant, ids: list[str], action: str) -> Receipt:
     async def work(tx: Transaction) -> Receipt:
-        retraction = Retraction(engine, tx)
-        await audit.record(tx, actor, [(action, await retraction.erase(ids))])
+        retraction = Retraction(tenant.engine, tx)
+        await audit.record(tx, tenant.actor, [(action, await retraction.erase(ids))])
         return await retraction.finish()
 
-    receipt = await engine.database.write(namespace, work, create=False, erasing=True)
-    await refresh_rules_file(engine, namespace, only_if_present=True)
+    receipt = await tenant.write(work, create=False, erasing=True)
+    await refresh_rules_file(tenant, only_if_present=True)
     return receipt

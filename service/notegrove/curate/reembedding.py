@@ -111,7 +111,7 @@ async def _missing(reader: Reader, slot: str, ids: list[str]) -> Texts:
 def _text(note: StoredNote, start: int, end: int | None) -> str | None:
     if start == vectors.ATTRIBUTES:
         return attribute_text(note.generated)
-    return spoken(note.speaker, note.content[start : end or parts(note.content)[0][1]])
+    return spoken(note.speaker, note.content[start : end or parts(note.content, 1)[0][1]])
 
 
 async def _save(slot: str, embedded: Texts, made: dict[tuple[str, int], Vector], tx: Transaction) -> int:

@@ -33,5 +33,7 @@ class Grant:
 
 
 ADMIN = Grant("admin", prefixes=("",), may_write=True, is_admin=True)
+NOBODY = Grant("nobody")
+"""A caller of the routes that need no key."""
 LOCAL = Grant("local", prefixes=("",), may_write=True, is_admin=True)
 """A program on this machine, while the service has no key."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from notegrove.contract.fields import searched_texts
 from notegrove.contract.ids import digest
 from notegrove.domain.records import KEYLESS, StoredNote
 from notegrove.language.dates import day_term, find_dates, month_term
@@ -34,7 +35,7 @@ class Part:
 
 
 def index_parts(note: StoredNote, limit: int | None = None) -> list[Part]:
-    return [_part(note, start, end) for start, end in parts(note.content)[:limit]]
+    return [_part(note, start, end) for start, end in parts(note.content, limit)]
 
 
 def spoken(speaker: str | None, text: str) -> str:
@@ -60,7 +61,7 @@ def _attribute_terms(note: StoredNote, known: set[str]) -> str:
         return " ".join(fresh)
 
     names = (entity.name for entity in note.entities)
-    supplied = further(*note.keywords, *note.tags, note.context, note.outcome, *names)
+    supplied = further(*searched_texts(note), *names)
     # A keyless context is a template, and keyless tags are other notes' words: as terms they cost recall.
     modelled = [*note.generated.tags, note.generated.context] if note.generated.by != KEYLESS else []
     generated = further(*note.generated.keywords, *modelled)

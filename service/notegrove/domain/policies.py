@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
 from notegrove.contract.base import Request
+
+RULES_FILE = "CORTEX_RULES.md"
+FusionMode = Literal["auto", "authoritative", "candidates", "off"]
 
 
 class ReadFusion(Request):

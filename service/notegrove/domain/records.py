@@ -1,11 +1,14 @@
 """Notes and entities as the store holds them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field
 
+from notegrove.contract.fields import NoteAttributes
+from notegrove.contract.generated import StoredAttributes
 from notegrove.contract.notes import Mention, Relation
 from notegrove.contract.times import FOREVER
 from notegrove.language.text import distinct, name_key
@@ -26,28 +29,20 @@ class Generated(BaseModel):
     """The model's name, or KEYLESS. None until the note is described."""
 
 
-class StoredNote(BaseModel):
+class StoredNote(StoredAttributes):
     id: str
     content: str
     time: datetime
     """With the offset that it was given in."""
     recorded_at: datetime
     layer: str
-    speaker: str | None = None
     session: str | None = None
     position: int = 0
     """Counts the turns of a session from 1. Other notes have 0."""
     sequence: int = 0
     """Order of arrival within the namespace."""
-    type: str | None = None
-    keywords: list[str] = Field(default_factory=list)
-    tags: list[str] = Field(default_factory=list)
-    context: str | None = None
-    outcome: str | None = None
     entities: list[Mention] = Field(default_factory=list)
     relations: list[Relation] = Field(default_factory=list)
-    metadata: dict[str, Any] = Field(default_factory=dict)
-    pinned: bool = False
     key: str | None = None
     version: int = 1
     edited_version: int = 1
@@ -100,3 +95,10 @@ class StoredEntity:
     @property
     def root(self) -> str:
         return self.same_as or self.key
+
+
+def stored_attributes(sent: NoteAttributes, names: Iterable[str]) -> dict[str, Any]:
+    """These attributes as a note holds them: each label once, and the default in place of a null."""
+    defaults = StoredAttributes()
+    values = {name: getattr(defaults if getattr(sent, name) is None else sent, name) for name in names}
+    return {name: distinct(value) if isinstance(value, list) else value for name, value in values.items()}

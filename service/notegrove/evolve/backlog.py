@@ -10,17 +10,17 @@ from notegrove.graph import audit, enrichment, jobs
 from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Kind
 from notegrove.language.text import count_tokens
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 # For a typical note: its calls, what linking and evolving add to the prompts, and the replies.
 CALLS, FURTHER_PROMPT_TOKENS, COMPLETION_TOKENS = 3, 600, 200
 
 
-async def apply_model(engine: Engine, request: EnrichRequest, actor: str) -> EnrichReply:
+async def apply_model(tenant: Tenant, request: EnrichRequest) -> EnrichReply:
     """Queues the notes that the configured LLM has not described yet."""
-    model, reader = engine.required_chat().model, engine.database.reader(request.namespace)
+    model, reader = tenant.engine.required_chat().model, tenant.reader
     fixed = (
-        count_tokens(f"{describe.INSTRUCTIONS}{engine.schema.entities}{engine.schema.relations}")
+        count_tokens(f"{describe.INSTRUCTIONS}{tenant.schema.entities}{tenant.schema.relations}")
         + FURTHER_PROMPT_TOKENS
     )
     count, prompt_tokens, after = 0, 0, ""
@@ -30,9 +30,7 @@ async def apply_model(engine: Engine, request: EnrichRequest, actor: str) -> Enr
             fixed + min(material.NOTE_TOKENS, characters // 3) for characters in lengths.values()
         )
         if not request.dry_run:
-            await engine.database.write(
-                request.namespace, partial(_queue, list(lengths), actor), create=False
-            )
+            await tenant.write(partial(_queue, list(lengths), tenant.actor), create=False)
     return EnrichReply(
         model=model,
         notes=count,
@@ -48,11 +46,7 @@ async def _queue(ids: list[str], actor: str, tx: Transaction) -> None:
     await audit.record(tx, actor, [("note.queued_for_model", ids)])
 
 
-async def retry(engine: Engine, request: Retry) -> Retried:
+async def retry(tenant: Tenant, request: Retry) -> Retried:
     with suppress(NotFound):
-        return Retried(
-            jobs=await engine.database.write(
-                request.namespace, lambda tx: jobs.retry(tx, request.ids), create=False
-            )
-        )
+        return Retried(jobs=await tenant.write(lambda tx: jobs.retry(tx, request.ids), create=False))
     return Retried(jobs=0)

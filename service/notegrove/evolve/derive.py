@@ -9,7 +9,7 @@ from notegrove.graph import notes, reflection
 from notegrove.graph.database import Transaction
 from notegrove.ingest.commit import commit
 from notegrove.ingest.drafts import prepare
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,14 @@ class Derived:
 
 
 async def store_derived(
-    engine: Engine, namespace: str, made: Sequence[Derived], advance: Callable[[Transaction], Awaitable[bool]]
+    tenant: Tenant, made: Sequence[Derived], advance: Callable[[Transaction], Awaitable[bool]]
 ) -> int:
     """Commits with the move of a cursor, unless that or a source has changed. Returns how many were new."""
     # No time is stated, so that the same thing from another day merges with its original.
     sent = [(each.note, max(source.time for source in each.sources)) for each in made]
-    batch = await prepare(namespace, sent, engine.schema, engine.space)
+    batch = await prepare(tenant, sent)
     for draft, each in zip(batch.drafts, made, strict=True):
-        draft.note.made_by, draft.note.recorded_at = each.by, engine.clock()
+        draft.note.made_by, draft.note.recorded_at = each.by, tenant.engine.clock()
     sources = {source.id: source for each in made for source in each.sources}
 
     async def work(tx: Transaction) -> int:
@@ -38,13 +38,13 @@ async def store_derived(
         )
         if not unchanged or not await advance(tx) or not made:
             return 0
-        results = await commit(engine, batch, made[0].by, tx)
+        results = await commit(tenant.engine, batch, made[0].by, tx)
         pairs = zip(results, made, strict=True)
         await reflection.cite(
             tx, [(result.id, source.id) for result, each in pairs if result.id for source in each.sources]
         )
         return sum(result.status == "stored" for result in results)
 
-    stored = await engine.database.write(namespace, work, create=False)
-    engine.doorbell.ring()
+    stored = await tenant.write(work, create=False)
+    tenant.engine.doorbell.ring()
     return stored

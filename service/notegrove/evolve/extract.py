@@ -16,7 +16,7 @@ from notegrove.language import cues
 from notegrove.language.keywords import read_gist
 from notegrove.language.text import count_tokens, is_mostly_chinese
 from notegrove.providers.chat import Prompt, at_most
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 TURNS_PER_STEP = 200
 # A fix is matched with a failure up to this many turns before it.
@@ -30,18 +30,18 @@ FIX_WORDING = {"en": ("Problem: ", " Fix: "), "zh": ("问题：", " 解决办法
 EXTRACTED_TYPES = ("fix", "issue", "decision", "preference", "constraint", "plan", "insight")
 
 
-async def extract_step(engine: Engine, namespace: str, session: Session) -> None:
+async def extract_step(tenant: Tenant, session: Session) -> None:
     """Reads the next stretch of turns."""
-    reader = engine.database.reader(namespace)
+    reader = tenant.reader
     last = min(session.position, session.cursor + TURNS_PER_STEP)
     turns = await reflection.turns(reader, session.name, session.cursor - TURNS_BACK, last)
     window = [turn for turn in turns if turn.position > session.cursor]
-    if engine.chat and len(fitting := _fitting(window)) < len(window):
+    if tenant.engine.chat and len(fitting := _fitting(window)) < len(window):
         window, last = fitting, fitting[-1].position
     fixes = [
         fix for fix in _fixes([turn for turn in turns if turn.position <= last]) if fix.sources[-1] in window
     ]
-    events = await _ask(engine, namespace, window) if engine.chat and window else None
+    events = await _ask(tenant, window) if tenant.engine.chat and window else None
     if events is None:
         events = [*fixes, *_settled(window), *_summary(window)]
     else:
@@ -53,7 +53,7 @@ async def extract_step(engine: Engine, namespace: str, session: Session) -> None
     fresh = [
         event for event in events if not all((source.id, event.note.type) in used for source in event.sources)
     ]
-    await store_derived(engine, namespace, fresh, lambda tx: reflection.advance_session(tx, session, last))
+    await store_derived(tenant, fresh, lambda tx: reflection.advance_session(tx, session, last))
 
 
 def _event(event_type: str, content: str, sources: Sequence[StoredNote], by: str = KEYLESS) -> Derived:
@@ -141,12 +141,12 @@ Reply with one JSON object, {"events": [...]}, that lists only what is worth rem
 still failing), decision, preference, constraint, plan or insight"""
 
 
-async def _ask(engine: Engine, namespace: str, window: list[StoredNote]) -> list[Derived] | None:
+async def _ask(tenant: Tenant, window: list[StoredNote]) -> list[Derived] | None:
     """None if the model's reply is of no use."""
     shown = [spoken(turn.speaker, material.shown(turn, TURN_TOKENS)["text"]) for turn in window]
     whole = window[0].model_copy(update={"content": " ".join(shown)})
-    types = [name for name in EXTRACTED_TYPES if engine.schema.events.find(name)] or list(
-        engine.schema.events.names
+    types = [name for name in EXTRACTED_TYPES if tenant.schema.events.find(name)] or list(
+        tenant.schema.events.names
     )
     prompt = Prompt(
         INSTRUCTIONS,
@@ -155,15 +155,15 @@ async def _ask(engine: Engine, namespace: str, window: list[StoredNote]) -> list
         300,
         {"event_type": types},
     )
-    reply = await engine.ask(namespace, prompt)
+    reply = await tenant.ask(prompt)
     if reply is None:
         return None
     events = [
         _event(
-            engine.schema.events.find(event.event_type) or engine.schema.default_event_type,
+            tenant.schema.events.find(event.event_type) or tenant.schema.default_event_type,
             summary,
             window,
-            engine.model_for_jobs(),
+            tenant.engine.model_for_jobs(),
         )
         for event in reply.events[:MOST_EVENTS]
         if (summary := material.standalone_sentence(event.summary, whole))

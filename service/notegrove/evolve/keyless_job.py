@@ -19,7 +19,7 @@ from notegrove.ingest.statements import Statement, StatementWriter
 from notegrove.language.keywords import Gist, read_gist
 from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,12 @@ class _Survey:
     gists: dict[str, Gist]
     cosines: dict[str, dict[str, float]]
     name_vectors: dict[str, Vector]
+    new: set[str]
+    """The notes that were never enriched, and so have no links to replace."""
 
 
-async def enrich(engine: Engine, namespace: str, held: list[Held]) -> None:
-    survey = await _survey(engine, namespace, [job.subject for job in held])
+async def enrich(tenant: Tenant, held: list[Held]) -> None:
+    survey = await _survey(tenant, [job.subject for job in held])
 
     async def work(tx: Transaction) -> None:
         ids = [job.subject for job in await jobs.finish(tx, held) if job.subject in survey.gists]
@@ -44,27 +46,27 @@ async def enrich(engine: Engine, namespace: str, held: list[Held]) -> None:
         topics = Topics()
         for note_id in ids:
             topics.of(current[note_id], survey.gists[note_id].keywords)
-        changes = await _describe(engine, tx, ids, before, current, survey)
+        changes = await _describe(tenant, tx, ids, before, current, survey)
         current |= {change.after.id: change.after for change in changes}
-        if engine.link_notes:
-            linked_to = await _link(engine, tx, ids, current, topics, survey)
-            if engine.evolve_notes:
+        if tenant.engine.link_notes:
+            linked_to = await _link(tenant, tx, ids, current, topics, survey)
+            if tenant.engine.evolve_notes:
                 changes += await _evolve(tx, linked_to, current, topics)
         await save_generated(tx, changes)
-        if engine.chat:
+        if tenant.engine.chat:
             await jobs.enqueue(tx, Kind.DESCRIBE, ids)
 
-    await engine.database.write(namespace, work, create=False)
+    await tenant.write(work, create=False)
 
 
-async def _survey(engine: Engine, namespace: str, ids: list[str]) -> _Survey:
-    reader, space = engine.database.reader(namespace), engine.space
+async def _survey(tenant: Tenant, ids: list[str]) -> _Survey:
+    reader, space = tenant.reader, tenant.space
     found = await notes.get_many(reader, ids)
     gists = await asyncio.to_thread(lambda: {note.id: read_gist(note.content) for note in found.values()})
     least_cosine = space.record.scale.cosine(NEAR)
     cosines = (
         await enrichment.near_notes(reader, space.record.slot, found, NEAR_NOTES, least_cosine)
-        if engine.link_notes
+        if tenant.engine.link_notes
         else {}
     )
     names = [name for gist in gists.values() for name in gist.names]
@@ -73,11 +75,12 @@ async def _survey(engine: Engine, namespace: str, ids: list[str]) -> _Survey:
         vectors = await space.embed_names(name for name in names if name_key(name) not in known)
     except ModelUnavailable:
         vectors = {}  # such a name is only left out of suggestions
-    return _Survey(gists, cosines, vectors)
+    new = {note.id for note in found.values() if note.version == 1 and note.generated.by is None}
+    return _Survey(gists, cosines, vectors, new)
 
 
 async def _describe(
-    engine: Engine,
+    tenant: Tenant,
     tx: Transaction,
     ids: Sequence[str],
     before: Mapping[str, list[str]],
@@ -91,7 +94,7 @@ async def _describe(
     # A lower-case word is a name only if a user has said so.
     supplied = {key for key, entity in known.items() if not entity.generated}
     capitalised = known.keys() | {name_key(name) for gist in gists.values() for name in gist.names}
-    writer = StatementWriter(tx, engine.schema, known)
+    writer = StatementWriter(tx, tenant.schema, known)
     changes = []
     for note_id, gist in gists.items():
         note = current[note_id]
@@ -111,7 +114,7 @@ async def _describe(
 
 
 async def _link(
-    engine: Engine,
+    tenant: Tenant,
     tx: Transaction,
     ids: Sequence[str],
     current: Mapping[str, StoredNote],
@@ -122,10 +125,10 @@ async def _link(
     links = []
     for note_id in ids:
         near = neighbours(
-            current[note_id], survey.cosines.get(note_id, {}), current, engine.space.record.scale
+            current[note_id], survey.cosines.get(note_id, {}), current, tenant.space.record.scale
         )
-        links += link_keyless(current[note_id], near, topics, engine.schema)
-    await enrichment.replace_links(tx, ids, links)
+        links += link_keyless(current[note_id], near, topics, tenant.schema)
+    await enrichment.replace_links(tx, set(ids) - survey.new, links)
     return {link.newer_and_older[1] for link in links}
 
 

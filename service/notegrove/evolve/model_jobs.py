@@ -15,27 +15,27 @@ from notegrove.graph.vectors import set_in_notes
 from notegrove.ingest.attributes import attribute_vector, regenerate, save_generated
 from notegrove.ingest.retraction import GENERATED, Retraction
 from notegrove.ingest.statements import StatementWriter
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 PARTS_PER_COMMIT = 128
 
 
-async def describe(engine: Engine, namespace: str, held: list[Held]) -> None:
-    [job], reader, model = held, engine.database.reader(namespace), engine.model_for_jobs()
+async def describe(tenant: Tenant, held: list[Held]) -> None:
+    [job], reader, model = held, tenant.reader, tenant.engine.model_for_jobs()
     earlier_ids = (await enrichment.turns_before(reader, [job.subject])).get(job.subject, [])
     read = await notes.get_many(reader, [job.subject, *earlier_ids])
     note, before = read.get(job.subject), [read[other] for other in earlier_ids if other in read]
-    proposed = note and await engine.ask(namespace, description_prompt(note, before, engine.schema))
+    proposed = note and await tenant.ask(description_prompt(note, before, tenant.schema))
     accepted = note and proposed and accept_description(proposed, note, before, model)
-    vector = await attribute_vector(accepted[0], engine.space) if accepted else None
-    name_vectors = await engine.space.embed_names(accepted[1].names() if accepted else ())
+    vector = await attribute_vector(accepted[0], tenant.space) if accepted else None
+    name_vectors = await tenant.space.embed_names(accepted[1].names() if accepted else ())
 
     async def save(tx: Transaction, current: StoredNote) -> None:
         if accepted:
             generated, statement = accepted
-            retraction = Retraction(engine, tx)
+            retraction = Retraction(tenant.engine, tx)
             await retraction.statements([current.id], GENERATED)
-            writer = await StatementWriter.open(tx, engine.schema, [statement])
+            writer = await StatementWriter.open(tx, tenant.schema, [statement])
             mentions = list(writer.enter(current.id, current.time, statement).mentions.values())
             await writer.save(name_vectors)
             await retraction.finish()
@@ -43,15 +43,15 @@ async def describe(engine: Engine, namespace: str, held: list[Held]) -> None:
                 current, generated.model_copy(update={"entities": mentions}), "describe", earlier_ids
             )
             await save_generated(tx, [change], {current.id: vector})
-        if engine.link_notes:
+        if tenant.engine.link_notes:
             await jobs.enqueue(tx, Kind.LINK, [current.id])
 
-    await commit_if_unchanged(engine, namespace, job, note, before, save)
+    await commit_if_unchanged(tenant, job, note, before, save)
 
 
-async def link(engine: Engine, namespace: str, held: list[Held]) -> None:
-    [job], reader, model = held, engine.database.reader(namespace), engine.model_for_jobs()
-    record = engine.space.record
+async def link(tenant: Tenant, held: list[Held]) -> None:
+    [job], reader, model = held, tenant.reader, tenant.engine.model_for_jobs()
+    record = tenant.space.record
     found = await enrichment.near_notes(
         reader, record.slot, [job.subject], 2 * NEAR_NOTES, record.scale.cosine(NEAR)
     )
@@ -63,30 +63,30 @@ async def link(engine: Engine, namespace: str, held: list[Held]) -> None:
         near = [n for n in neighbours(note, cosines, read, record.scale) if n.note.sequence < note.sequence][
             :NEIGHBOURS_SHOWN
         ]
-        proposed = await engine.ask(namespace, link_prompt(note, near, engine.schema)) if near else None
-        links = accept_links(proposed, note, near, engine.schema, model) if proposed else None
+        proposed = await tenant.ask(link_prompt(note, near, tenant.schema)) if near else None
+        links = accept_links(proposed, note, near, tenant.schema, model) if proposed else None
 
     async def save(tx: Transaction, current: StoredNote) -> None:
         if links is not None:
             await enrichment.replace_links(tx, [current.id], links)
             await audit.record(tx, model, [("note.linked", [current.id, *(new.other.id for new in links)])])
-            if engine.evolve_notes:
+            if tenant.engine.evolve_notes:
                 await jobs.enqueue(tx, Kind.EVOLVE, [new.newer_and_older[1] for new in links])
 
-    await commit_if_unchanged(engine, namespace, job, note, [neighbour.note for neighbour in near], save)
+    await commit_if_unchanged(tenant, job, note, [neighbour.note for neighbour in near], save)
 
 
-async def evolve(engine: Engine, namespace: str, held: list[Held]) -> None:
-    [job], reader, model = held, engine.database.reader(namespace), engine.model_for_jobs()
+async def evolve(tenant: Tenant, held: list[Held]) -> None:
+    [job], reader, model = held, tenant.reader, tenant.engine.model_for_jobs()
     linked_ids = (await enrichment.linked(reader, [job.subject], 4 * LINKED_NOTES)).get(job.subject, [])
     read = await notes.get_many(reader, [job.subject, *linked_ids])
     note = read.get(job.subject)
     linked = later_ones(note, (read[other] for other in linked_ids if other in read)) if note else []
     linked_ids = [other.id for other in linked]
     evolved: Generated | None = None
-    if note and linked and (proposed := await engine.ask(namespace, evolution_prompt(note, linked))):
+    if note and linked and (proposed := await tenant.ask(evolution_prompt(note, linked))):
         evolved = accept_evolution(proposed, note, linked, model)
-    vector = await attribute_vector(evolved, engine.space) if evolved else None
+    vector = await attribute_vector(evolved, tenant.space) if evolved else None
 
     async def save(tx: Transaction, current: StoredNote) -> None:
         if evolved:
@@ -94,12 +94,11 @@ async def evolve(engine: Engine, namespace: str, held: list[Held]) -> None:
                 tx, [regenerate(current, evolved, "evolve", linked_ids)], {current.id: vector}
             )
 
-    await commit_if_unchanged(engine, namespace, job, note, linked, save)
+    await commit_if_unchanged(tenant, job, note, linked, save)
 
 
 async def commit_if_unchanged(
-    engine: Engine,
-    namespace: str,
+    tenant: Tenant,
     job: Held,
     note: StoredNote | None,
     sources: Sequence[StoredNote],
@@ -123,12 +122,12 @@ async def commit_if_unchanged(
         elif note.id in current:
             await jobs.enqueue(tx, Kind(job.kind), [note.id])
 
-    await engine.database.write(namespace, work, create=False)
+    await tenant.write(work, create=False)
 
 
-async def embed(engine: Engine, namespace: str, held: list[Held]) -> None:
+async def embed(tenant: Tenant, held: list[Held]) -> None:
     """Gives the rest of a long note its vectors, some parts at a time, so that others get their turn."""
-    [job], reader, space = held, engine.database.reader(namespace), engine.space
+    [job], reader, space = held, tenant.reader, tenant.space
     note = (await notes.get_many(reader, [job.subject])).get(job.subject)
     spans = await enrichment.parts_without_vectors(reader, space.record.slot, job.subject, PARTS_PER_COMMIT)
     results = await space.embed(
@@ -147,4 +146,4 @@ async def embed(engine: Engine, namespace: str, held: list[Held]) -> None:
             if vectors and len(spans) == PARTS_PER_COMMIT:
                 await jobs.enqueue(tx, Kind.EMBED, [job.subject])
 
-    await engine.database.write(namespace, work, create=False)
+    await tenant.write(work, create=False)

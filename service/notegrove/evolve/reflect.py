@@ -13,7 +13,7 @@ from notegrove.graph import notes, reflection
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.language.text import cut_to_tokens, fold, is_mostly_chinese, one_line, terms
 from notegrove.providers.chat import Prompt
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 EVENTS_PER_STEP, EVENTS_PER_STEP_WITH_A_MODEL = 100, 5
 RULE_TOKENS = 200
@@ -31,11 +31,11 @@ OPENINGS = {
 _NEGATION = re.compile(r"\b(?:not|no|never|without|avoid|only)\b|n't\b|[不别勿没只]|禁止|避免")
 
 
-async def reflect_step(engine: Engine, namespace: str) -> int | None:
+async def reflect_step(tenant: Tenant) -> int | None:
     """Reads the next few events. Returns how many rules were new, or None if no event was."""
-    reader = engine.database.reader(namespace)
+    reader = tenant.reader
     cursor, ids = await reflection.new_events(
-        reader, EVENTS_PER_STEP_WITH_A_MODEL if engine.chat else EVENTS_PER_STEP
+        reader, EVENTS_PER_STEP_WITH_A_MODEL if tenant.engine.chat else EVENTS_PER_STEP
     )
     events = list((await notes.get_many(reader, ids)).values())
     if not events:
@@ -49,7 +49,7 @@ async def reflect_step(engine: Engine, namespace: str) -> int | None:
             and not event.superseded_by
             and (event.type in OPENINGS or (not event.type and event.outcome))
         ):
-            worded = await _ask(engine, namespace, event) if engine.chat else None
+            worded = await _ask(tenant, event) if tenant.engine.chat else None
             text = worded or _keyless_rule(event)
             # Taking the earlier wording makes it a duplicate, which the write path merges.
             known.append(text := next((other for other in known if _reworded(text, other)), text))
@@ -57,15 +57,13 @@ async def reflect_step(engine: Engine, namespace: str) -> int | None:
                 Derived(
                     NewNote(content=text, layer="rule"),
                     [event],
-                    engine.model_for_jobs() if worded else KEYLESS,
+                    tenant.engine.model_for_jobs() if worded else KEYLESS,
                 )
             )
     last = max(event.sequence for event in events)
-    stored = await store_derived(
-        engine, namespace, rules, lambda tx: reflection.advance_reflection(tx, cursor, last)
-    )
+    stored = await store_derived(tenant, rules, lambda tx: reflection.advance_reflection(tx, cursor, last))
     if stored:
-        await refresh_rules_file(engine, namespace)
+        await refresh_rules_file(tenant)
     return stored
 
 
@@ -107,12 +105,12 @@ Reply with one JSON object, {"rule": "..."}: a single sentence, in the language 
 the form "When <situation>, <what to do>". Keep the event's specifics, and add none."""
 
 
-async def _ask(engine: Engine, namespace: str, event: StoredNote) -> str | None:
+async def _ask(tenant: Tenant, event: StoredNote) -> str | None:
     outcome = {"outcome": cut_to_tokens(event.outcome, 60)} if event.outcome and not event.made_by else {}
     shown = {
         "event": material.shown(event, RULE_TOKENS)["text"],
         **outcome,
         "write_in": material.language(event),
     }
-    reply = await engine.ask(namespace, Prompt(INSTRUCTIONS, shown, Rule, 120))
+    reply = await tenant.ask(Prompt(INSTRUCTIONS, shown, Rule, 120))
     return material.standalone_sentence(reply.rule, event) if reply else None

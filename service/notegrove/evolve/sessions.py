@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from notegrove.contract.errors import ModelUnavailable, NotFound
+from notegrove.contract.sessions import Reflected, SessionEnded
 from notegrove.contract.times import HORIZON
 from notegrove.evolve.extract import extract_step
 from notegrove.evolve.reflect import reflect_step
@@ -13,6 +14,7 @@ from notegrove.graph import jobs, reflection, store
 from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Held, Kind
 from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 # A caller waits this long for reflection. Jobs do the rest.
 PATIENCE_SECONDS = 45
@@ -21,13 +23,11 @@ NAMESPACES_PER_ROUND = 100
 ALL_EVENTS = "*"
 
 
-async def end_session(engine: Engine, namespace: str, session: str) -> int:
-    """Returns how many sessions were queued for extraction: one, or none if there is nothing new."""
+async def end_session(tenant: Tenant, session: str) -> SessionEnded:
     with suppress(NotFound):
-        return await engine.database.write(
-            namespace, partial(_queue_extraction, HORIZON, session), create=False
-        )
-    return 0
+        queued = await tenant.write(partial(_queue_extraction, HORIZON, session), create=False)
+        return SessionEnded(queued=bool(queued))
+    return SessionEnded(queued=False)
 
 
 async def end_idle_sessions(engine: Engine) -> None:
@@ -45,24 +45,24 @@ async def _queue_extraction(before: datetime, session: str | None, tx: Transacti
     return len(ids)
 
 
-async def reflect_now(engine: Engine, namespace: str) -> tuple[int, bool]:
-    """Extracts from open sessions first. Returns how many rules were new, and whether all was done."""
-    reader, deadline, rules = engine.database.reader(namespace), time.monotonic() + PATIENCE_SECONDS, 0
+async def reflect_now(tenant: Tenant) -> Reflected:
+    """Extracts from open sessions first."""
+    reader, deadline, rules = tenant.reader, time.monotonic() + PATIENCE_SECONDS, 0
     with suppress(ModelUnavailable):
         while time.monotonic() < deadline:
             if sessions := await reflection.unread_sessions(reader, 1):
-                await extract_step(engine, namespace, sessions[0])
-            elif (stored := await reflect_step(engine, namespace)) is not None:
+                await extract_step(tenant, sessions[0])
+            elif (stored := await reflect_step(tenant)) is not None:
                 rules += stored
             else:
-                return rules, True
+                return Reflected(rules=rules, finished=True)
 
     async def leave_to_jobs(tx: Transaction) -> None:
         await _queue_extraction(HORIZON, None, tx)
         await jobs.enqueue(tx, Kind.REFLECT, [ALL_EVENTS], timedelta(seconds=1))
 
-    await engine.database.write(namespace, leave_to_jobs, create=False)
-    return rules, False
+    await tenant.write(leave_to_jobs, create=False)
+    return Reflected(rules=rules, finished=False)
 
 
 async def reflect_everywhere(engine: Engine) -> None:
@@ -74,22 +74,22 @@ async def reflect_everywhere(engine: Engine) -> None:
                 )
 
 
-async def extract_job(engine: Engine, namespace: str, held: list[Held]) -> None:
-    sessions = await reflection.unread_sessions(engine.database.reader(namespace), 1, held[0].subject)
+async def extract_job(tenant: Tenant, held: list[Held]) -> None:
+    sessions = await reflection.unread_sessions(tenant.reader, 1, held[0].subject)
     if sessions:
-        await extract_step(engine, namespace, sessions[0])
-    await _finish(engine, namespace, held, again=bool(sessions))
+        await extract_step(tenant, sessions[0])
+    await _finish(tenant, held, again=bool(sessions))
 
 
-async def reflect_job(engine: Engine, namespace: str, held: list[Held]) -> None:
-    await _finish(engine, namespace, held, again=await reflect_step(engine, namespace) is not None)
+async def reflect_job(tenant: Tenant, held: list[Held]) -> None:
+    await _finish(tenant, held, again=await reflect_step(tenant) is not None)
 
 
-async def _finish(engine: Engine, namespace: str, held: list[Held], again: bool) -> None:
+async def _finish(tenant: Tenant, held: list[Held], again: bool) -> None:
     """A step commits with its cursor, so running one twice does no harm."""
 
     async def work(tx: Transaction) -> None:
         for job in await jobs.finish(tx, held):
             await jobs.enqueue(tx, Kind(job.kind), [job.subject] * again)
 
-    await engine.database.write(namespace, work, create=False)
+    await tenant.write(work, create=False)

@@ -8,11 +8,12 @@ from pathlib import Path
 import json5
 
 from notegrove.contract.errors import InvalidRequest
+from notegrove.domain.policies import RULES_FILE
 from notegrove.formats import markdown
 from notegrove.formats.decoding import read_text
 from notegrove.formats.jsonl import Skipped
 from notegrove.formats.openclaw.chats import MAIN_AGENT, namespace_of, under
-from notegrove.formats.openclaw.cortex_folder import RULES, cortex_source, is_cortex_folder
+from notegrove.formats.openclaw.cortex_folder import cortex_source, is_cortex_folder
 from notegrove.formats.openclaw.transcripts import DATABASE, Agent
 from notegrove.formats.sources import Source, items, mapping
 
@@ -95,7 +96,7 @@ def _notes(folder: Path, places: list[Path], namespace: str, encoding: str | Non
                 children.clear()
                 continue
             # The rules file is what notegrove itself writes.
-            paths = (Path(parent, name) for name in sorted(names) if name[0] != "." and name != RULES)
+            paths = (Path(parent, name) for name in sorted(names) if name[0] != "." and name != RULES_FILE)
             files += [path for path in paths if is_markdown(path) and path.is_file()]
     *sources, listing = markdown.folder_sources(folder, files, namespace, encoding)
     failures = [Skipped(str(error.filename), error.strerror or "cannot be read") for error in unreadable]

@@ -14,6 +14,8 @@ from notegrove.contract.notes import NewNote
 from notegrove.formats.decoding import is_damaged
 from notegrove.formats.jsonl import Entry, Skipped
 
+# OpenClaw and Cortex Memory write their own files, which may end in half a line.
+HOST_ENCODING = "utf-8-sig"
 Record = dict[str, Any]
 Cursor = dict[str, Any]
 """Counts, ids and digests, and never a user's text. It is empty at first."""

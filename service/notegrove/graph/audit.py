@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from notegrove.contract.curation import AuditEntry
-from notegrove.graph.database import Reader, Transaction, native, rereading
+from notegrove.graph.database import Reader, Row, Transaction, native
+from notegrove.graph.holes import built
 
 
 async def record(tx: Transaction, actor: str, entries: Iterable[tuple[str, list[str]]]) -> None:
@@ -12,10 +13,13 @@ async def record(tx: Transaction, actor: str, entries: Iterable[tuple[str, list[
         {"sequence": tx.next_sequence(), "actor": actor, "action": action, "ids": ids}
         for action, ids in entries
     ]
-    await tx.write_all("audit.record", rows)
+    if rows:
+        await tx.write_all("audit.record", rows, sequence=tx.sequence)
+        tx.saved_sequence = tx.sequence
 
 
-@rereading
 async def page(reader: Reader, before: int | None, concerning: str | None, limit: int) -> list[AuditEntry]:
-    rows = await reader.rows("audit.page", before=before or 2**62, id=concerning, limit=limit)
-    return [AuditEntry(**row["entry"] | {"at": native(row["entry"]["at"])}) for row in rows]
+    def parse(rows: list[Row]) -> list[AuditEntry]:
+        return [built(AuditEntry, row["entry"] | {"at": native(row["entry"]["at"])}) for row in rows]
+
+    return await reader.read("audit.page", parse, before=before or 2**62, id=concerning, limit=limit)

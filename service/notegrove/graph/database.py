@@ -7,8 +7,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, 
 from contextlib import asynccontextmanager, contextmanager, suppress
 from copy import copy
 from datetime import UTC, datetime
-from functools import wraps
-from typing import Any, ParamSpec, Protocol, Self, TypeVar, overload
+from typing import Any, Protocol, Self, TypeVar, overload
 from weakref import WeakValueDictionary
 
 import neo4j
@@ -20,6 +19,7 @@ from numpy.typing import NDArray
 
 from notegrove.contract.errors import NotFound, StartupError, Unavailable
 from notegrove.contract.times import Clock
+from notegrove.graph.holes import Vanished
 from notegrove.graph.queries import query_text, store_format
 from notegrove.graph.watchdog import Watchdog
 
@@ -27,11 +27,10 @@ log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
 Result = TypeVar("Result")
-Arguments = ParamSpec("Arguments")
 
 CONNECT_SECONDS = 4
 RETRY_SECONDS = 2
-REREADS = 3
+REREADS = 8
 DEFINE_PAUSES = (0.2, 1, 3)
 # A process that freezes while it holds a namespace's lock loses it after this long.
 LONGEST_WRITE_SECONDS = 300
@@ -56,6 +55,9 @@ class Reader(Protocol):
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]: ...
 
+    async def read(self, name: str, parse: Callable[[list[Row]], Result], /, **parameters: Any) -> Result:
+        """Runs the query again if `parse` raises `Vanished`, which cannot happen under the lock."""
+
 
 class Transaction:
     """A write transaction that holds its namespace's lock."""
@@ -71,13 +73,16 @@ class Transaction:
         self.namespace = namespace
         self.now = now
         self._slot = slot
-        self.sequence = 0
+        self.sequence = self.saved_sequence = 0
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         slot = parameters.pop("slot", self._slot)
         parameters = {"namespace": self.namespace, "now": self.now, **parameters}
         result = await self._transaction.run(query_text(name, slot), parameters)
         return [dict(record) async for record in result]
+
+    async def read(self, name: str, parse: Callable[[list[Row]], Result], /, **parameters: Any) -> Result:
+        return parse(await self.rows(name, **parameters))
 
     async def write_all(self, name: str, rows: list[Row], **parameters: Any) -> None:
         """Runs a query for a batch. If it counts what it wrote, a row that matched nothing is an error."""
@@ -235,9 +240,9 @@ class Database:
                 raise Unavailable("A newer notegrove has upgraded the store. Upgrade this process too.")
             if self._embedder_id and self._embedder_id not in lock["embedders"]:
                 raise Unavailable("The store has just moved to another embedder. Try again shortly.")
-            transaction.sequence = lock["sequence"]
+            transaction.sequence = transaction.saved_sequence = lock["sequence"]
             result = await work(transaction)
-            if transaction.sequence != lock["sequence"]:
+            if transaction.sequence != transaction.saved_sequence:
                 await transaction.rows("store.advance_sequence", sequence=transaction.sequence)
             return result
 
@@ -272,6 +277,12 @@ class _NamespaceReader:
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
         return await self._database.rows(name, namespace=self.namespace, **parameters)
 
+    async def read(self, name: str, parse: Callable[[list[Row]], Result], /, **parameters: Any) -> Result:
+        for _ in range(REREADS):
+            with suppress(Vanished):
+                return parse(await self.rows(name, **parameters))
+        raise Vanished
+
 
 @contextmanager
 def _translated_failures() -> Iterator[None]:
@@ -289,19 +300,6 @@ def _translated_failures() -> Iterator[None]:
             raise
         log.warning("Neo4j answered %s", error.code)
         raise Unavailable(_AWAY) from error
-
-
-def rereading(read: Callable[Arguments, Awaitable[Result]]) -> Callable[Arguments, Awaitable[Result]]:
-    """Reads take no locks, so what is erased under one comes back with holes. The next read is whole."""
-
-    @wraps(read)
-    async def patient(*given: Arguments.args, **named: Arguments.kwargs) -> Result:
-        for _ in range(REREADS):
-            with suppress(ValueError, KeyError, TypeError, AttributeError):
-                return await read(*given, **named)
-        return await read(*given, **named)
-
-    return patient
 
 
 def packed(vector: NDArray[np.float32] | None) -> Vector | None:

@@ -52,14 +52,15 @@ async def near_notes(
 
 async def linked(reader: Reader, ids: Iterable[str], limit: int) -> dict[str, list[str]]:
     """The strongest generated links of each note."""
-    return {
-        row["id"]: row["linked"] for row in await reader.rows("enrichment.links", ids=list(ids), limit=limit)
-    }
+    wanted = list(ids)
+    rows = await reader.rows("enrichment.links", ids=wanted, limit=limit) if wanted else []
+    return {row["id"]: row["linked"] for row in rows}
 
 
 async def replace_links(tx: Transaction, note_ids: Iterable[str], links: Iterable[NewLink]) -> None:
     """Replaces the links that were made for these notes."""
-    await tx.rows("enrichment.unlink", ids=list(note_ids))
+    if relinked := list(note_ids):
+        await tx.rows("enrichment.unlink", ids=relinked)
     by_pair = {link.newer_and_older: link for link in links}
     rows = [
         {

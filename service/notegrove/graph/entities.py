@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from notegrove.contract.curation import Entity
 from notegrove.contract.notes import Mention
 from notegrove.domain.records import StoredEntity
-from notegrove.graph.database import LAST_STRING, Reader, Transaction, packed, rereading
+from notegrove.graph.database import LAST_STRING, Reader, Row, Transaction, packed
+from notegrove.graph.holes import built, whole
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,15 @@ class Spelling:
     generated: bool
 
 
-@rereading
 async def get_many(reader: Reader, keys: Iterable[str]) -> dict[str, StoredEntity]:
     """The entities with these keys, and those that they were merged into."""
     wanted = sorted(set(keys))
-    rows = await reader.rows("entities.get", keys=wanted) if wanted else []
-    return {row["entity"]["key"]: StoredEntity(**row["entity"]) for row in rows}
+    return await reader.read("entities.get", _by_key, keys=wanted) if wanted else {}
+
+
+def _by_key(rows: list[Row]) -> dict[str, StoredEntity]:
+    found = (StoredEntity(**whole(row["entity"], "id", "key", "name", "generated")) for row in rows)
+    return {entity.key: entity for entity in found}
 
 
 async def save(
@@ -62,13 +66,15 @@ async def nearest(reader: Reader, slot: str, vector: NDArray[np.float32], limit:
     return {row["name"]: row["cosine"] for row in rows if row["name"]}
 
 
-@rereading
 async def page(reader: Reader, after: str, entity_type: str | None, limit: int) -> dict[str, Entity]:
     """By key, in order. Merged names appear as aliases."""
-    rows = await reader.rows(
-        "entities.page", first=after + "\0", last=LAST_STRING, type=entity_type, limit=limit
+
+    def parse(rows: list[Row]) -> dict[str, Entity]:
+        return {whole(row["entity"], "key")["key"]: built(Entity, row["entity"]) for row in rows}
+
+    return await reader.read(
+        "entities.page", parse, first=after + "\0", last=LAST_STRING, type=entity_type, limit=limit
     )
-    return {row["entity"]["key"]: Entity(**row["entity"]) for row in rows}
 
 
 async def summary(reader: Reader, key: str) -> Entity:
@@ -76,19 +82,18 @@ async def summary(reader: Reader, key: str) -> Entity:
     return Entity(**row["entity"])
 
 
-@rereading
-async def families(reader: Reader, roots: Iterable[str]) -> dict[str, StoredEntity]:
+async def with_aliases(reader: Reader, roots: Iterable[str]) -> dict[str, StoredEntity]:
     """These entities, and all that were merged into them."""
-    rows = await reader.rows("entities.families", roots=sorted(set(roots)))
-    return {row["entity"]["key"]: StoredEntity(**row["entity"]) for row in rows}
+    return await reader.read("entities.with_aliases", _by_key, roots=sorted(set(roots)))
 
 
-@rereading
 async def near_pairs(
     reader: Reader, slot: str, keys: Iterable[str], each: int
 ) -> list[tuple[Mention, Mention, float]]:
-    rows = await reader.rows("entities.near_pairs", slot=slot, keys=list(keys), limit=each + 1)
-    return [(Mention(**row["one"]), Mention(**row["other"]), row["cosine"]) for row in rows]
+    def parse(rows: list[Row]) -> list[tuple[Mention, Mention, float]]:
+        return [(built(Mention, row["one"]), built(Mention, row["other"]), row["cosine"]) for row in rows]
+
+    return await reader.read("entities.near_pairs", parse, slot=slot, keys=list(keys), limit=each + 1)
 
 
 async def spellings(tx: Transaction, keys: Iterable[str]) -> dict[str, list[Spelling]]:

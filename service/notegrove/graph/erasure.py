@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from notegrove.contract.curation import Receipt
+from notegrove.contract.fields import PERSONAL
 from notegrove.graph import notes
 from notegrove.graph.database import Reader, Transaction
 from notegrove.language.text import fold, holds_name
@@ -36,7 +37,7 @@ async def holders_of(reader: Reader, names_by_key: dict[str, str]) -> tuple[set[
     ids = {row["id"] for row in await reader.rows("erasure.mentioning", keys=list(names_by_key))}
     names = names_by_key.values()
     starts = [variant.split()[0] for name in names for variant in (fold(name), name.lower())]
-    rows = await reader.rows("erasure.holding_names", names=starts)
+    rows = await reader.rows("erasure.holding_names", names=starts, fields=["content", "entities", *PERSONAL])
     holding = [row for row in rows if any(holds_name(row["text"], name) for name in names)]
     ids |= {row["id"] for row in holding if row["revision"] is None}
     return ids, {(row["id"], row["revision"]) for row in holding if row["id"] not in ids}

@@ -4,8 +4,6 @@ from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel
-
 from notegrove.contract.backup import (
     AuditRecord,
     EntityRecord,
@@ -17,10 +15,10 @@ from notegrove.contract.backup import (
     SessionRecord,
     SourceRecord,
 )
-from notegrove.graph.database import Reader, Row, native, rereading
+from notegrove.graph.database import Reader, Row, native
+from notegrove.graph.holes import Model, built, whole
 from notegrove.graph.properties import from_properties
 
-Model = TypeVar("Model", bound=BaseModel)
 Item = TypeVar("Item")
 
 # The audit entry of a restore. Exports leave it out, so that a restored copy exports as its original does.
@@ -30,10 +28,11 @@ CHARACTERS_PER_READ = 2_000_000
 _JOB_KINDS = list(get_args(get_args(NoteRecord.model_fields["jobs"].annotation)[0]))
 
 
-@rereading
 async def namespace(reader: Reader) -> NamespaceRecord | None:
-    rows = await reader.rows("export.namespace", restored=RESTORED)
-    return _record(NamespaceRecord, rows[0]["record"]) if rows else None
+    def parse(rows: list[Row]) -> NamespaceRecord | None:
+        return _record(NamespaceRecord, rows[0]["record"]) if rows else None
+
+    return await reader.read("export.namespace", parse, restored=RESTORED)
 
 
 async def records(reader: Reader) -> AsyncIterator[list[Record]]:
@@ -61,15 +60,11 @@ async def _pages(
     convert: Callable[[list[Row]], Iterable[Item]],
     **parameters: Any,
 ) -> AsyncIterator[list[Item]]:
-    @rereading
-    async def read(after: object) -> tuple[object, list[Item]]:
-        rows = await reader.rows(name, after=after, limit=PAGE, **parameters)
-        if rows and rows[-1]["cursor"] is None:
-            raise ValueError("the last row was erased while it was read")
-        return rows[-1]["cursor"] if rows else None, list(convert(rows))
+    def parse(rows: list[Row]) -> tuple[object, list[Item]]:
+        return whole(rows[-1], "cursor")["cursor"] if rows else None, list(convert(rows))
 
     while True:
-        after, items = await read(after)
+        after, items = await reader.read(name, parse, after=after, limit=PAGE, **parameters)
         if after is None:
             return
         yield items
@@ -87,10 +82,11 @@ def _audit(rows: list[Row]) -> Iterable[Record]:
     return (_record(AuditRecord, row["record"]) for row in rows if row["record"]["action"] != RESTORED)
 
 
-@rereading
 async def _notes(reader: Reader, ids: list[str]) -> list[Record]:
-    rows = await reader.rows("export.notes", ids=ids, job_kinds=_JOB_KINDS)
-    return [record for row in rows for record in _note(row)]
+    def parse(rows: list[Row]) -> list[Record]:
+        return [record for row in rows for record in _note(row)]
+
+    return await reader.read("export.notes", parse, ids=ids, job_kinds=_JOB_KINDS)
 
 
 def _within_budget(page: list[Row]) -> Iterator[list[str]]:
@@ -106,8 +102,8 @@ def _within_budget(page: list[Row]) -> Iterator[list[str]]:
 
 
 def _note(row: Row) -> Iterator[Record]:
-    note = row["note"]
-    attached = {name: [_plain(item) for item in row[name]] for name in ("mentions", "claims", "links")}
+    note = whole(row["note"])
+    attached = {name: [_plain(whole(item)) for item in row[name]] for name in ("mentions", "claims", "links")}
     fields = from_properties(note).model_dump() | attached
     yield _record(NoteRecord, fields | {"jobs": row["jobs"], "dismissed": note.get("dismissed")})
     fixed = {name: note[name] for name in ("id", "recorded_at", "layer", "content")}
@@ -117,7 +113,7 @@ def _note(row: Row) -> Iterator[Record]:
 
 
 def _record(model: type[Model], fields: Row) -> Model:
-    return model.model_validate(_plain({name: fields.get(name) for name in model.model_fields}))
+    return built(model, _plain({name: fields.get(name) for name in model.model_fields}))
 
 
 def _plain(fields: Row) -> Row:

@@ -9,7 +9,8 @@ from notegrove.contract.curation import ClaimedFact, FactConflict
 from notegrove.contract.notes import Relation
 from notegrove.domain.schema import Schema
 from notegrove.domain.timeline import Claim, Interval, Timeline, build_timeline
-from notegrove.graph.database import Reader, Row, Transaction, in_utc, native, rereading
+from notegrove.graph.database import Reader, Row, Transaction, in_utc, native
+from notegrove.graph.holes import built
 from notegrove.language.text import name_key
 
 
@@ -175,16 +176,20 @@ async def move_in_time(tx: Transaction, note_id: str, old: datetime, new: dateti
     await touch_stated_by(tx, [note_id], touched)
 
 
-@rereading
 async def conflicts(
     reader: Reader, states: Sequence[str], limit: int, claim_id: str | None = None
 ) -> list[FactConflict]:
+    return await reader.read("facts.conflicts", _conflicts, states=list(states), limit=limit, id=claim_id)
+
+
+def _conflicts(rows: list[Row]) -> list[FactConflict]:
     found = []
-    for row in await reader.rows("facts.conflicts", states=list(states), limit=limit, id=claim_id):
-        candidate, *existing = (ClaimedFact(**side | {"time": native(side["time"])}) for side in row["sides"])
+    for row in rows:
+        sides = [built(ClaimedFact, side | {"time": native(side["time"])}) for side in row["sides"]]
+        candidate, existing = [*sides, None, None][:2]
         times = {key: native(row["conflict"][key]) for key in ("recorded_at", "updated_at")}
         found.append(
-            FactConflict(**row["conflict"] | times, candidate=candidate, existing=next(iter(existing), None))
+            built(FactConflict, row["conflict"] | times | {"candidate": candidate, "existing": existing})
         )
     return found
 

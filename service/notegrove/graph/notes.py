@@ -17,8 +17,9 @@ from notegrove.domain.indexing import Part, index_parts, scope, scope_token
 from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
 from notegrove.graph import lucene
-from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed, rereading
+from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
 from notegrove.graph.facts import Touched, touch_stated_by
+from notegrove.graph.holes import built
 from notegrove.graph.properties import notes_in, to_card, to_properties
 from notegrove.language.text import one_line
 
@@ -30,6 +31,15 @@ class IndexedNote:
     vectors: list[NDArray[np.float32]]
     """For the first parts. A job embeds the rest."""
     signatures: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Taken:
+    ids: set[str]
+    ids_by_key: dict[str, str]
+
+    def holder(self, note_id: str | None, key: str | None) -> str | None:
+        return note_id if note_id in self.ids else self.ids_by_key.get(key or "")
 
 
 async def create(tx: Transaction, entries: Sequence[IndexedNote]) -> None:
@@ -74,11 +84,10 @@ async def _add_parts(tx: Transaction, entries: Sequence[IndexedNote]) -> None:
     await tx.write_all("notes.add_passages", rows)
 
 
-@rereading
 async def get_many(reader: Reader, ids: Iterable[str]) -> dict[str, StoredNote]:
     wanted = list(dict.fromkeys(ids))
-    rows = await reader.rows("notes.get", ids=wanted) if wanted else []
-    return {note.id: note for note in notes_in(rows)}
+    found = await reader.read("notes.get", notes_in, ids=wanted) if wanted else []
+    return {note.id: note for note in found}
 
 
 async def get(reader: Reader, note_id: str) -> StoredNote:
@@ -88,14 +97,19 @@ async def get(reader: Reader, note_id: str) -> StoredNote:
     return note
 
 
-async def ids_by_key(reader: Reader, keys: list[str]) -> dict[str, str]:
-    rows = await reader.rows("notes.with_keys", keys=keys) if keys else []
-    return {row["key"]: row["id"] for row in rows}
+async def taken(reader: Reader, ids: Iterable[str | None], keys: Iterable[str | None]) -> Taken:
+    """Those of the ids and keys that notes have."""
+    wanted = {"ids": list(filter(None, ids)), "keys": list(filter(None, keys))}
+    if not any(wanted.values()):
+        return Taken(set(), {})
+    [row] = await reader.rows("notes.taken", **wanted)
+    return Taken(set(row["ids"]), {key: note_id for key, note_id in row["keys"] if note_id})
 
 
-@rereading
 async def links(reader: Reader, note_id: str) -> list[Link]:
-    return [Link(**row) for row in await reader.rows("notes.links", id=note_id, limit=limits.PAGE)]
+    return await reader.read(
+        "notes.links", lambda rows: [built(Link, row) for row in rows], id=note_id, limit=limits.PAGE
+    )
 
 
 async def place_turns(tx: Transaction, turns: Sequence[StoredNote]) -> list[tuple[str, str]]:
@@ -125,10 +139,11 @@ async def add_hits(tx: Transaction, hits: Mapping[str, int]) -> None:
 
 async def update(tx: Transaction, changed: Iterable[StoredNote]) -> None:
     """Saves new attributes of notes whose content, speaker and time are as they were."""
-    rows = [
-        {"properties": _indexed(tx.namespace, note, index_parts(note, limit=1)[0]), "vector": None}
-        for note in changed
-    ]
+    rows = []
+    for note in changed:
+        properties = _indexed(tx.namespace, note, index_parts(note, limit=1)[0])
+        del properties["content"]
+        rows.append({"properties": properties, "vector": None})
     await tx.write_all("notes.update", rows)
 
 
@@ -137,12 +152,12 @@ async def replace_text(tx: Transaction, entry: IndexedNote) -> None:
     await _add_parts(tx, [entry])
 
 
-@rereading
 async def page(
     reader: Reader, selection: Selection, after: tuple[datetime, str] | None, limit: int
 ) -> list[StoredNote]:
-    rows = await reader.rows(
+    return await reader.read(
         "notes.page",
+        notes_in,
         budget=limits.PAGE_CHARACTERS,
         since=in_utc(selection.since),
         until=in_utc(min(selection.until, after[0]) if after else selection.until),
@@ -153,7 +168,6 @@ async def page(
         exclude_session=selection.filters.exclude_session,
         limit=limit,
     )
-    return notes_in(rows)
 
 
 async def in_session(reader: Reader, session: str, limit: int) -> list[str]:

@@ -8,7 +8,8 @@ from notegrove.contract.graph import CO_OCCURRENCE, Edge
 from notegrove.contract.notes import Mention
 from notegrove.domain.records import StoredEntity
 from notegrove.domain.schema import STRUCTURAL_EDGES
-from notegrove.graph.database import Reader, in_utc, native, rereading
+from notegrove.graph.database import Reader, Row, in_utc, native
+from notegrove.graph.holes import Vanished, built, whole
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,10 @@ async def relation_types(reader: Reader) -> tuple[str, ...]:
     return tuple(row["type"] for row in rows if row["type"] not in STRUCTURAL_EDGES)
 
 
-@rereading
 async def hop(reader: Reader, keys: Collection[str], lens: Lens, limit: int) -> list[Step]:
-    [row] = await reader.rows(
+    return await reader.read(
         "paths.hop",
+        _steps,
         keys=list(keys),
         outgoing=[name.upper() for name in lens.outgoing],
         incoming=[name.upper() for name in lens.incoming],
@@ -50,44 +51,38 @@ async def hop(reader: Reader, keys: Collection[str], lens: Lens, limit: int) -> 
         present=lens.present,
         limit=limit,
     )
+
+
+def _steps(rows: list[Row]) -> list[Step]:
     steps = []
-    for near, near_name, far, far_name, far_type, degree, forwards, relation, start, end, note_ids in row[
-        "steps"
-    ]:
+    for step in rows[0]["steps"]:
+        near, near_name, far, far_name, far_type, degree, forwards, relation, start, end, note_ids = step
+        if near is None or far is None:
+            raise Vanished
         source, target = (near_name, far_name) if forwards else (far_name, near_name)
-        edge = Edge(
-            source=source,
-            type=relation,
-            target=target,
-            valid_from=native(start),
-            valid_to=native(end),
-            note_ids=note_ids,
-        )
+        edge = _edge(source, relation, target, start, end, note_ids)
         steps.append(Step(near, far, Mention(name=far_name, type=far_type), degree, edge))
     return steps
 
 
-@rereading
+def _edge(source: str, relation: str, target: str, start: object, end: object, note_ids: list[str]) -> Edge:
+    times = {"valid_from": native(start), "valid_to": native(end)}
+    return built(Edge, {"source": source, "type": relation, "target": target, "note_ids": note_ids, **times})
+
+
 async def co_occurring(
     reader: Reader, entity: StoredEntity, at: datetime, joined_too: bool, limit: int
 ) -> list[Step]:
-    rows = await reader.rows(
-        "paths.co_occurring", key=entity.key, at=in_utc(at), all=joined_too, scan=2 * limit, limit=limit
+    def step(row: Row) -> Step:
+        edge = _edge(entity.name, CO_OCCURRENCE, row["name"], row["since"], None, row["note_ids"])
+        return Step(entity.key, whole(row, "key")["key"], built(Mention, row), 0, edge)
+
+    return await reader.read(
+        "paths.co_occurring",
+        lambda rows: list(map(step, rows)),
+        key=entity.key,
+        at=in_utc(at),
+        all=joined_too,
+        scan=2 * limit,
+        limit=limit,
     )
-    return [
-        Step(
-            entity.key,
-            row["key"],
-            Mention(name=row["name"], type=row["type"]),
-            0,
-            Edge(
-                source=entity.name,
-                type=CO_OCCURRENCE,
-                target=row["name"],
-                valid_from=native(row["since"]),
-                valid_to=None,
-                note_ids=row["note_ids"],
-            ),
-        )
-        for row in rows
-    ]

@@ -9,7 +9,9 @@ from pydantic_core import to_json
 
 from notegrove.domain.records import Generated, StoredNote
 from notegrove.graph.database import Row, in_utc, native
+from notegrove.graph.holes import built, whole
 
+CARD_BYTES = 6_000
 _TIMES = ("time", "until", "recorded_at", "last_hit_at", "repeated_at")
 # A node that lacks a property drops out of an index filter on it, so these are empty instead.
 _FILTERED = ("speaker", "session", "type")
@@ -61,20 +63,29 @@ class Card(msgspec.Struct, gc=False):
     hits: int = 0
     repeated_at: datetime | None = None
     first_part_end: int = 0
+    partial: bool = False
+    """It holds nothing else."""
 
 
 read_card = msgspec.json.Decoder(Card).decode
 
 
 def to_card(properties: Row) -> str:
-    """The properties that a search needs, as one, because Neo4j pays for each that it reads."""
-    return msgspec.json.encode(
-        {
-            key: value
-            for key, value in properties.items()
-            if key not in _NOT_ON_CARD and value is not None and (key, value) not in _DEFAULTS
-        }
-    ).decode()
+    """The properties that a search needs, as one, because Neo4j pays for each that it reads.
+
+    A small card has all that a hit shows, which spares most searches a second query.
+    """
+    held = {
+        key: value
+        for key, value in properties.items()
+        if key not in _NOT_ON_CARD and value is not None and (key, value) not in _DEFAULTS
+    }
+    card = msgspec.json.encode(held)
+    if len(card) > CARD_BYTES:
+        # The search's query looks for this key to learn whether the note has claims.
+        marks = {"partial": True} | ({"relations": True} if "relations" in held else {})
+        card = msgspec.json.encode({key: held[key] for key in Card.__struct_fields__ if key in held} | marks)
+    return card.decode()
 
 
 def from_card(card: str, other_properties: Row) -> StoredNote:
@@ -82,13 +93,13 @@ def from_card(card: str, other_properties: Row) -> StoredNote:
 
 
 def from_properties(properties: Row) -> StoredNote:
-    fields = {key: value for key, value in properties.items() if value is not None}
+    fields = {key: value for key, value in whole(properties, "time").items() if value is not None}
     fields |= {key: native(fields[key]) for key in _TIMES if key in fields}
     fields |= {key: fields.get(key) or None for key in _FILTERED}
     fields |= {key: json.loads(fields[key]) for key in _AS_JSON if key in fields}
     fields["time"] = at_offset(fields["time"], fields.get("utc_offset", 0))
     fields["generated"] = {name: fields[key] for key, name in _GENERATED.items() if key in fields}
-    return StoredNote.model_validate(fields)
+    return built(StoredNote, fields)
 
 
 def notes_in(rows: list[Row]) -> list[StoredNote]:

@@ -39,8 +39,7 @@ async def unread_sessions(reader: Reader, limit: int, session_id: str | None = N
 
 
 async def turns(reader: Reader, session: str, after: int, last: int) -> list[StoredNote]:
-    rows = await reader.rows("reflection.turns", session=session, after=max(0, after), last=last)
-    return notes_in(rows)
+    return await reader.read("reflection.turns", notes_in, session=session, after=max(0, after), last=last)
 
 
 async def advance_session(tx: Transaction, session: Session, to: int) -> bool:
@@ -62,7 +61,7 @@ async def advance_reflection(tx: Transaction, cursor: int, to: int) -> bool:
 
 async def newest(reader: Reader, layer: str, limit: int) -> list[StoredNote]:
     """By arrival."""
-    return notes_in(await reader.rows("reflection.newest", layer=layer, limit=limit))
+    return await reader.read("reflection.newest", notes_in, layer=layer, limit=limit)
 
 
 async def uses(reader: Reader, ids: Iterable[str]) -> set[tuple[str, str]]:

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from notegrove.contract.curation import Revision
 from notegrove.domain.records import StoredNote
-from notegrove.graph.database import Reader, Row, Transaction, native, rereading
+from notegrove.graph.database import Reader, Row, Transaction, native
+from notegrove.graph.holes import whole
 from notegrove.graph.properties import from_properties, to_properties
 
 _NEVER_REVISED = ("id", "key", "session", "layer", "position", "sequence", "recorded_at")
@@ -50,14 +51,17 @@ async def add(tx: Transaction, changes: Iterable[Change]) -> None:
     await tx.write_all("revisions.add", rows)
 
 
-@rereading
 async def of_note(reader: Reader, note: StoredNote) -> list[StoredRevision]:
     """Newest first. A revision holds content only if the change replaced it."""
-    shared = {key: value for key, value in to_properties(note).items() if key in (*_NEVER_REVISED, "content")}
-    found = []
-    for row in await reader.rows("revisions.of_note", id=note.id):
-        held = row["revision"]
-        shared["content"] = held.get("content", shared["content"])
-        why = native(held["replaced_at"]), held["cause"], held["actor"], held["evidence"]
-        found.append(StoredRevision(from_properties(shared | held), *why))
-    return found
+    shared = {key: value for key, value in to_properties(note).items() if key in _NEVER_REVISED}
+
+    def parse(rows: list[Row]) -> list[StoredRevision]:
+        found, content = [], note.content
+        for row in rows:
+            held = whole(row["revision"], "replaced_at", "cause", "actor", "evidence")
+            content = held.get("content", content)
+            why = native(held["replaced_at"]), held["cause"], held["actor"], held["evidence"]
+            found.append(StoredRevision(from_properties(shared | held | {"content": content}), *why))
+        return found
+
+    return await reader.read("revisions.of_note", parse, id=note.id)

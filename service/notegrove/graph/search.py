@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,12 @@ from notegrove.domain.records import StoredNote
 from notegrove.domain.scale import Scale
 from notegrove.domain.selection import Selection
 from notegrove.graph import lucene
-from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed, rereading
+from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
 from notegrove.graph.embedders import EmbedderRecord
+from notegrove.graph.holes import Vanished
+from notegrove.graph.notes import get_many
 from notegrove.graph.properties import Card, at_offset, from_card, read_card
-from notegrove.language.text import fold
+from notegrove.language.text import LONGEST_PART, fold
 
 LEAST_PER_INDEX = 30
 LINK_SEEDS = 2
@@ -38,18 +41,36 @@ class Found:
     by_words: list[str]
     edges: dict[str, tuple[str, str, str | None]]
     """By note id: the type of the edge that led to it, the note at the other end, and the entity between."""
-    _notes: dict[str, tuple[str, Row]]
-    """Each note's card, and the properties that are not on it."""
+    _notes: dict[str, "_Fetched"]
 
     @property
     def crowded(self) -> bool:
         return len(self.candidates) - len(self._notes) >= LEAST_PER_INDEX // 2
 
-    def note(self, note_id: str) -> StoredNote:
-        return from_card(*self._notes[note_id])
+    async def notes(
+        self, reader: Reader, ids: Sequence[str], whole_text: bool = True
+    ) -> dict[str, StoredNote]:
+        """Only large notes cost another query. One that was erased meanwhile is left out."""
+        cards = {note_id: self._notes[note_id] for note_id in ids}
+        large = [
+            note_id
+            for note_id, one in cards.items()
+            if one.card.partial or (whole_text and one.card.first_part_end)
+        ]
+        small = {
+            note_id: from_card(one.text, one.rest) for note_id, one in cards.items() if note_id not in large
+        }
+        return small | await get_many(reader, large)
 
 
-@rereading
+class _Fetched(NamedTuple):
+    card: Card
+    text: str
+    """The card as it is stored."""
+    rest: Row
+    """The properties that are not on it. Of a long note's content, this has only the start."""
+
+
 async def candidates(
     reader: Reader,
     embedder: EmbedderRecord,
@@ -70,8 +91,9 @@ async def candidates(
         branches["probes"] = _probes(selection)
     else:
         branches["unfiltered"] = [True]
-    [row] = await reader.rows(
+    return await reader.read(
         "search.candidates",
+        lambda rows: _found(rows[0], reader.namespace, embedder.scale, selection),
         slot=embedder.slot,
         vector=packed(vector),
         text=[f"{scope} +{lucene.any_of('terms', terms)}"] if terms else [],
@@ -89,10 +111,10 @@ async def candidates(
         compared=COMPARED,
         link_seeds=LINK_SEEDS,
         links=LINKS_PER_SEED,
+        first_part=LONGEST_PART,
         hub=HUB_MENTIONS,
         **branches,
     )
-    return _found(row, reader.namespace, embedder.scale, selection)
 
 
 def _probes(selection: Selection) -> list[Row]:
@@ -111,13 +133,14 @@ def _probes(selection: Selection) -> list[Row]:
 
 
 def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Found:
-    notes: dict[str, tuple[str, Row]] = {}
+    notes: dict[str, _Fetched] = {}
+    stretches: dict[tuple[str, int], str] = {}
     whole: dict[str, Candidate] = {}
     eligible: dict[str, bool] = {}
     filtered = selection.is_filtered
     guess = _similarity(row["least_score"], scale) - UNCOMPARED_GAP if row["least_score"] else 0.0
-    for text, content, score, hits, successor, claims in row["notes"]:
-        if text is None or content is None:
+    for text, content, score, hits, successor, claims, texts in row["notes"]:
+        if text is None or content is None or None in (hits or ()) or None in (successor or ()):
             continue  # erased while the query ran
         card = read_card(text)
         # What `as_of` hides must not even lend context.
@@ -137,7 +160,8 @@ def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Foun
         if claims:
             candidate.facts = len({fact for fact, _ in claims})
             candidate.ended_facts = candidate.facts - len({fact for fact, ended in claims if not ended})
-        notes[card.id], whole[card.id] = (text, rest), candidate
+        notes[card.id], whole[card.id] = _Fetched(card, text, rest), candidate
+        stretches |= {(card.id, start): stretch for start, stretch in texts or ()}
         current = not successor or native(rest["until"]) > selection.current_at
         eligible[card.id] = current and (not filtered or _passes(card, selection))
     edges = {}
@@ -147,8 +171,8 @@ def _found(row: Row, namespace: str, scale: Scale, selection: Selection) -> Foun
             edges[note_id] = edge, origin, entity
     passages = {(passage["note_id"], passage["start"]): passage for passage in row["passages"]}
     parts = [
-        _part(whole[note_id], notes[note_id][1]["content"], passage, scale)
-        for (note_id, _), passage in passages.items()
+        _part(whole[note_id], stretches.get((note_id, start)), passage, scale)
+        for (note_id, start), passage in passages.items()
         if note_id in whole
     ]
     return Found([*whole.values(), *parts], eligible, row["by_meaning"], row["by_words"], edges, notes)
@@ -190,16 +214,18 @@ def _candidate(card: Card, content: str, similarity: float, selection: Selection
     return candidate
 
 
-def _part(whole: Candidate, content: str, passage: Row, scale: Scale) -> Candidate:
+def _part(whole: Candidate, stretch: str | None, passage: Row, scale: Scale) -> Candidate:
     similarity = _similarity(passage["similarity"], scale)
     start, end = passage["start"], passage["end"]
     if start is None:  # a vector of the note's attributes
         return replace(whole, similarity=similarity)
+    if None in (stretch, end, passage["terms"], passage["traits"]):
+        raise Vanished
     return replace(
         whole,
         similarity=similarity,
         terms=passage["terms"],
         traits=passage["traits"],
-        content=content[start:end],
+        content=stretch or "",
         span=(start, end),
     )

@@ -33,7 +33,7 @@ async def tidy(tx: Transaction, keys: Iterable[str], touched: Touched) -> int:
                 entity.name, entity.type, entity.generated = first.name, entity_type, first.generated
                 respelt.append(entity)
     await entities.save(tx, respelt, {})
-    families = await entities.families(tx, (known[key].root for key in gone))
+    families = await entities.with_aliases(tx, (known[key].root for key in gone))
     for key in gone:
         _bequeath(families.pop(key), families)
     if gone:

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from notegrove.contract import fields
 from notegrove.contract.notes import Mention, WriteResult
 from notegrove.domain.records import StoredNote
 from notegrove.graph import audit, notes, revisions
 from notegrove.graph.database import Transaction
-from notegrove.graph.notes import IndexedNote
+from notegrove.graph.notes import IndexedNote, Taken
 from notegrove.graph.revisions import Change
 from notegrove.ingest.attributes import queue_follow_up
-from notegrove.ingest.drafts import Batch, Draft
+from notegrove.ingest.drafts import Batch, Draft, taken_by
 from notegrove.ingest.repeats import RepeatFinder
 from notegrove.ingest.statements import Entered, StatementWriter
 from notegrove.language.text import distinct, name_key
@@ -17,11 +18,10 @@ from notegrove.runtime.engine import Engine
 
 
 async def commit(engine: Engine, batch: Batch, actor: str, tx: Transaction) -> list[WriteResult]:
-    wanted = [draft for draft in batch.drafts if not draft.refusal]
+    wanted = [draft for draft in batch.drafts if draft.wanted]
     pending = _Commit(
         tx,
-        await notes.ids_by_key(tx, [draft.sent.key for draft in wanted if draft.sent.key]),
-        set(await notes.get_many(tx, [draft.sent.id for draft in wanted if draft.sent.id])),
+        await taken_by(tx, wanted),
         await RepeatFinder.open(tx, wanted, engine.space.record.scale),
         await StatementWriter.open(tx, engine.schema, [draft.statement for draft in wanted]),
     )
@@ -36,14 +36,12 @@ class _Commit:
     def __init__(
         self,
         tx: Transaction,
-        ids_by_key: dict[str, str],
-        ids: set[str],
+        taken: Taken,
         repeats: RepeatFinder,
         statements: StatementWriter,
     ) -> None:
         self._tx = tx
-        self._ids_by_key = ids_by_key
-        self._ids = ids
+        self._taken = taken
         self._repeats = repeats
         self._statements = statements
         self._fresh: dict[str, IndexedNote] = {}
@@ -56,7 +54,7 @@ class _Commit:
         new = draft.note
         if draft.refusal:
             return WriteResult(id=None, status="refused", error=draft.refusal)
-        if earlier := (new.id if new.id in self._ids else self._ids_by_key.get(new.key or "")):
+        if earlier := draft.stored_as or self._taken.holder(new.id, new.key):
             return WriteResult(id=earlier, status="duplicate")
 
         superseded = {older for _, older in self._supersessions}
@@ -74,7 +72,7 @@ class _Commit:
             warnings=draft.warnings + entered.warnings,
         )
         if new.key:
-            self._ids_by_key[new.key] = note_id
+            self._taken.ids_by_key[new.key] = note_id
         self._supersessions |= {(note_id, older): result for older in draft.sent.supersedes}
         self._claims.append((entered, result))
         self._log.append(("note.repeated" if original else "note.stored", [note_id]))
@@ -103,7 +101,7 @@ class _Commit:
         # A copy, because the transaction may run again with the same drafts.
         entry = replace(draft.indexed, note=draft.note.model_copy(update=settled))
         self._fresh[entry.note.id] = entry
-        self._ids.add(entry.note.id)
+        self._taken.ids.add(entry.note.id)
         self._repeats.remember(entry)
 
     def _editable(self, original: StoredNote) -> StoredNote:
@@ -134,7 +132,7 @@ class _Commit:
         await notes.settle_superseded(self._tx, {older for _, older in linked}, self._statements.touched)
 
 
-_ADDED_BY_A_REPEAT = ("tags", "keywords", "entities", "relations", "pinned")
+_ADDED_BY_A_REPEAT = (*fields.JOINED, "entities", "relations")
 
 
 def _strengthen(original: StoredNote, draft: Draft, entered: Entered) -> None:
@@ -145,9 +143,9 @@ def _strengthen(original: StoredNote, draft: Draft, entered: Entered) -> None:
     if not draft.sent.time:
         original.repeated_at = new.time
     original.key = original.key or new.key
-    original.pinned |= new.pinned
-    original.tags = distinct(original.tags + new.tags)
-    original.keywords = distinct(original.keywords + new.keywords)
+    for name in fields.JOINED:
+        held, added = getattr(original, name), getattr(new, name)
+        setattr(original, name, distinct(held + added) if isinstance(held, list) else held or added)
     mentions: dict[str, Mention] = {name_key(mention.name): mention for mention in original.entities}
     original.entities = original.entities + [
         mention for key, mention in entered.mentions.items() if key not in mentions

@@ -5,23 +5,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from notegrove.contract import fields
 from notegrove.contract.characters import is_blank
 from notegrove.contract.errors import ModelRefused
 from notegrove.contract.ids import new_id
 from notegrove.contract.notes import NewNote, Problem
 from notegrove.domain.indexing import index_parts
 from notegrove.domain.recalled import without_recalled
-from notegrove.domain.records import StoredNote
+from notegrove.domain.records import StoredNote, stored_attributes
 from notegrove.domain.schema import Schema
 from notegrove.domain.signatures import signatures
-from notegrove.graph.notes import IndexedNote
+from notegrove.graph import notes
+from notegrove.graph.database import Reader
+from notegrove.graph.notes import IndexedNote, Taken
 from notegrove.ingest.statements import Statement
-from notegrove.language.text import distinct
+from notegrove.language import paraphrase
 from notegrove.providers.embedder import Vector
 from notegrove.runtime.engine import VectorSpace
+from notegrove.runtime.tenant import Tenant
 
 # Of a long note, this many parts are embedded before the reply. A job embeds the rest.
 PARTS_EMBEDDED_AT_ONCE = 8
+# Most keys are new, so asking for them before embedding pays only where it could save this many vectors.
+PARTS_WORTH_A_LOOK = 8
 
 
 @dataclass
@@ -31,6 +37,12 @@ class Draft:
     statement: Statement
     warnings: list[str] = field(default_factory=list)
     refusal: Problem | None = None
+    stored_as: str | None = None
+    """The note that had its id or key already, so that it was not embedded."""
+
+    @property
+    def wanted(self) -> bool:
+        return not (self.refusal or self.stored_as)
 
     @property
     def note(self) -> StoredNote:
@@ -43,21 +55,28 @@ class Batch:
     name_vectors: dict[str, Vector]
 
 
-async def prepare(
-    namespace: str, sent: Sequence[tuple[NewNote, datetime]], schema: Schema, space: VectorSpace
-) -> Batch:
+async def prepare(tenant: Tenant, sent: Sequence[tuple[NewNote, datetime]]) -> Batch:
     """Each note comes with its moment of arrival."""
     drafts = await asyncio.to_thread(
-        lambda: [_draft(namespace, note, arrival, schema) for note, arrival in sent]
+        lambda: [_draft(tenant.namespace, note, arrival, tenant.schema) for note, arrival in sent]
     )
-    wanted = [draft for draft in drafts if not draft.refusal]
-    for draft, refusal in zip(
-        wanted, await embed_parts([draft.indexed for draft in wanted], space), strict=True
-    ):
+    if sum(len(draft.indexed.parts) for draft in drafts) >= PARTS_WORTH_A_LOOK:
+        taken = await taken_by(tenant.reader, drafts)
+        for draft in drafts:
+            draft.stored_as = taken.holder(draft.sent.id, draft.sent.key)
+    wanted = [draft for draft in drafts if draft.wanted]
+    refusals = await embed_parts([draft.indexed for draft in wanted], tenant.space)
+    for draft, refusal in zip(wanted, refusals, strict=True):
         if refusal:
             draft.refusal = Problem(code=refusal.code, message=str(refusal))
-    names = (name for draft in drafts if not draft.refusal for name in draft.statement.names())
-    return Batch(drafts, await space.embed_names(names))
+    names = (name for draft in drafts if draft.wanted for name in draft.statement.names())
+    return Batch(drafts, await tenant.space.embed_names(names))
+
+
+async def taken_by(reader: Reader, drafts: Sequence[Draft]) -> Taken:
+    return await notes.taken(
+        reader, (draft.sent.id for draft in drafts), (draft.sent.key for draft in drafts)
+    )
 
 
 async def embed_parts(entries: Sequence[IndexedNote], space: VectorSpace) -> list[ModelRefused | None]:
@@ -95,22 +114,19 @@ def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema) -> 
     if content != sent.content:
         warnings.append("recalled context was left out of the content")
     note = StoredNote(
-        **sent.model_dump(
-            include={"speaker", "session", "context", "outcome", "pinned", "key", "hits", "last_hit_at"}
-        ),
+        **stored_attributes(sent, fields.ATTRIBUTES) | {"type": event_type(sent.type, schema, warnings)},
+        **sent.model_dump(include={"session", "key", "hits", "last_hit_at"}),
         id=sent.id or new_id(),
         content=content,
         time=sent.time or arrival,
         recorded_at=arrival,
         layer=sent.layer or ("message" if sent.session else "event"),
-        type=event_type(sent.type, schema, warnings),
-        keywords=distinct(sent.keywords),
-        tags=distinct(sent.tags),
-        metadata=sent.metadata or {},
         # Only to be indexed by; the write settles their types.
         entities=[{"name": name} for name in Statement(sent.entities, sent.relations).names()],
     )
     draft = Draft(sent, analyse(namespace, note), Statement(sent.entities, sent.relations), warnings)
+    if draft.indexed.signatures:
+        paraphrase.read_ahead(content)
     if is_blank(content):
         draft.refusal = Problem(
             code="recalled_context", message="the content is only context that was recalled"

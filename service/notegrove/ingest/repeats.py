@@ -1,11 +1,13 @@
 """Three-stage dedup. SimHash, MinHash and cosine find candidates, and code decides."""
 
+import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
 
+from notegrove.contract import fields
 from notegrove.domain.records import StoredNote
 from notegrove.domain.scale import Scale
 from notegrove.graph import notes
@@ -34,14 +36,7 @@ class RepeatFinder:
         least_cosine = scale.cosine(LEAST_SIMILARITY)
         entries = [draft.indexed for draft in drafts if _may_be_a_repeat(draft)]
         candidates = await notes.repeat_candidates(tx, entries, least_cosine)
-        same = {
-            entry.note.id: [
-                other
-                for other, content in candidates.get(entry.note.id, {}).items()
-                if says_the_same(entry.note.content, content)
-            ]
-            for entry in entries
-        }
+        same = await asyncio.to_thread(_saying_the_same, entries, candidates) if candidates else {}
         stored = await notes.get_many(tx, (other for others in same.values() for other in others))
         return cls(
             {note_id: [stored[other] for other in others] for note_id, others in same.items()}, least_cosine
@@ -55,7 +50,9 @@ class RepeatFinder:
             for note in self._near_in_batch(draft.indexed)
             if says_the_same(draft.note.content, note.content)
         )
-        same = [note for note in (*self._alike[draft.note.id], *in_batch) if note.id not in superseded]
+        same = [
+            note for note in (*self._alike.get(draft.note.id, ()), *in_batch) if note.id not in superseded
+        ]
         return max(
             (note for note in same if _states_nothing_else(draft, note)),
             key=lambda note: note.time,
@@ -84,6 +81,19 @@ class RepeatFinder:
         ]
 
 
+def _saying_the_same(
+    entries: Sequence[IndexedNote], candidates: dict[str, dict[str, str]]
+) -> dict[str, list[str]]:
+    return {
+        entry.note.id: [
+            other
+            for other, content in candidates.get(entry.note.id, {}).items()
+            if says_the_same(entry.note.content, content)
+        ]
+        for entry in entries
+    }
+
+
 def _may_be_a_repeat(draft: Draft) -> bool:
     # A note that brings its own id is being imported, and must keep it. One that supersedes is news.
     return bool(draft.indexed.signatures) and draft.sent.id is None and not draft.sent.supersedes
@@ -94,15 +104,7 @@ def _states_nothing_else(draft: Draft, original: StoredNote) -> bool:
     new = draft.note
     if original.made_by and not new.made_by:
         return False  # a user's words must not depend on a note that goes when its sources do
-    stated = (
-        "layer",
-        "speaker",
-        "type",
-        "metadata",
-        "outcome",
-        "context",
-        *(() if new.made_by else ("session",)),
-    )
+    stated = ("layer", *fields.COMPARED, *(() if new.made_by else ("session",)))
     if any(getattr(new, name) and getattr(new, name) != getattr(original, name) for name in stated):
         return False
     if draft.sent.time:

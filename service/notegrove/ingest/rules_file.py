@@ -6,35 +6,38 @@ import re
 from pathlib import Path
 
 from notegrove.contract.ids import digest, new_id
+from notegrove.domain.policies import RULES_FILE
 from notegrove.graph import reflection
 from notegrove.language.text import one_line
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 log = logging.getLogger(__name__)
 
-FILE_NAME = "CORTEX_RULES.md"
 MOST_RULES = 5_000
 
 
-async def rules_markdown(engine: Engine, namespace: str) -> str:
+async def rules_markdown(tenant: Tenant) -> str:
     """Empty if there are no rules."""
-    rules = await reflection.newest(engine.database.reader(namespace), "rule", MOST_RULES)
+    rules = await reflection.newest(tenant.reader, "rule", MOST_RULES)
     # A rule must not be able to pass for a heading.
     sections = [f"\n## Reflected Rule\n{one_line(rule.content).lstrip('# ')}\n" for rule in reversed(rules)]
-    return f"# {FILE_NAME}\n{''.join(sections)}" if rules else ""
+    return f"# {RULES_FILE}\n{''.join(sections)}" if rules else ""
 
 
-async def refresh_rules_file(engine: Engine, namespace: str, only_if_present: bool = False) -> None:
-    path = engine.policies.rules_dir / _folder_name(namespace) / FILE_NAME
+async def refresh_rules_file(tenant: Tenant, only_if_present: bool = False) -> None:
+    path = tenant.engine.policies.rules_dir / _folder_name(tenant.namespace) / RULES_FILE
     try:
         if not only_if_present or path.exists():
             # Another process may have written a newer view just before ours, so this reads again after writing.
             written = None
-            while (text := await rules_markdown(engine, namespace)) != written:
+            while (text := await rules_markdown(tenant)) != written:
                 await asyncio.to_thread(_write, path, written := text)
     except OSError as error:
         log.warning(
-            "%s could not be written under %s: %s", FILE_NAME, engine.policies.rules_dir, error.strerror
+            "%s could not be written under %s: %s",
+            RULES_FILE,
+            tenant.engine.policies.rules_dir,
+            error.strerror,
         )
 
 

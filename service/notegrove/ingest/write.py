@@ -11,7 +11,7 @@ from notegrove.contract.notes import NewNote, Problem, WriteResult
 from notegrove.ingest.commit import commit
 from notegrove.ingest.drafts import Batch, prepare
 from notegrove.ingest.rules_file import refresh_rules_file
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 from notegrove.runtime.traffic import Traffic
 
 NOTES_PER_COMMIT = 100
@@ -20,18 +20,16 @@ NOTES_WHILE_SEARCHING = 25
 CHARACTERS_PER_COMMIT = 500_000
 
 
-async def write_notes(
-    engine: Engine, namespace: str, sent: Sequence[NewNote], actor: str
-) -> list[WriteResult]:
+async def write_notes(tenant: Tenant, sent: Sequence[NewNote]) -> list[WriteResult]:
     """A result for each note, in order. If an outage cuts the request short, the rest is refused."""
     results: list[WriteResult] = []
     try:
-        async with aclosing(_prepared(engine, namespace, sent)) as batches:
+        async with aclosing(_prepared(tenant, sent)) as batches:
             async for batch in batches:
-                results += await engine.database.write(namespace, partial(commit, engine, batch, actor))
-                engine.doorbell.ring()
+                results += await tenant.write(partial(commit, tenant.engine, batch, tenant.actor))
+                tenant.engine.doorbell.ring()
         if any(note.layer == "rule" or note.supersedes for note in sent):
-            await refresh_rules_file(engine, namespace)
+            await refresh_rules_file(tenant)
     except (Unavailable, ModelUnavailable) as outage:
         if not results:
             raise
@@ -40,19 +38,19 @@ async def write_notes(
     return results
 
 
-async def _prepared(engine: Engine, namespace: str, sent: Sequence[NewNote]) -> AsyncGenerator[Batch]:
+async def _prepared(tenant: Tenant, sent: Sequence[NewNote]) -> AsyncGenerator[Batch]:
     """The next group is embedded while the caller commits this one, unless searches need that core."""
-    groups = _groups(sent, engine.clock(), engine.traffic)
+    groups = _groups(sent, tenant.engine.clock(), tenant.engine.traffic)
 
     def start() -> asyncio.Task[Batch] | None:
         group = next(groups, None)
-        return asyncio.create_task(prepare(namespace, group, engine.schema, engine.space)) if group else None
+        return asyncio.create_task(prepare(tenant, group)) if group else None
 
     upcoming = start()
     try:
         while upcoming:
             batch = await upcoming
-            upcoming = None if engine.traffic.busy else start()
+            upcoming = None if tenant.engine.traffic.busy else start()
             yield batch
             upcoming = upcoming or start()
     finally:

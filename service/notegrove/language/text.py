@@ -21,6 +21,7 @@ _TOKEN_SHAPES = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\n+|\S")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+|[。！？；][”」）]?\s*|\n+")
 _NAME_PIECE = re.compile(rf"{_LETTER}+|\S")
 LONGEST_TERM = 40
+LONGEST_PART, CHINESE_PART = 700, 240
 MOST_NAME_PIECES = 150
 
 
@@ -92,19 +93,20 @@ def sentences(text: str) -> list[str]:
     return [part for start, end in pairwise(ends) if (part := text[start:end].strip())]
 
 
-def parts(text: str) -> list[tuple[int, int]]:
+def parts(text: str, limit: int | None = None) -> list[tuple[int, int]]:
     """Start and end of each stretch that is small enough for one vector, cut at sentence ends."""
     spans: list[tuple[int, int]] = []
     start = 0
-    while True:
-        size = 240 if is_mostly_chinese(text[start : start + 400]) else 700
+    while len(spans) != limit:
+        size = CHINESE_PART if is_mostly_chinese(text[start : start + 400]) else LONGEST_PART
         if len(text) - start <= size:
             return [*spans, (start, len(text))]
-        middle, limit = start + size // 2, start + size
-        ends = [match.end() for match in _SENTENCE_END.finditer(text, middle, limit)]
-        end = ends[-1] if ends else (text.rfind(" ", middle, limit) + 1 or limit)
+        middle, last = start + size // 2, start + size
+        ends = [match.end() for match in _SENTENCE_END.finditer(text, middle, last)]
+        end = ends[-1] if ends else (text.rfind(" ", middle, last) + 1 or last)
         spans.append((start, end))
         start = end
+    return spans
 
 
 def one_line(text: str) -> str:

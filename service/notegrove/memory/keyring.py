@@ -30,7 +30,7 @@ class Keyring:
 
     async def grant_of(self, authorization: str) -> Grant:
         if time.monotonic() > self._forget_at:
-            self._forget()
+            self.forget()
         scheme, _, secret = authorization.partition(" ")
         secret = secret.strip() if scheme.lower() == "bearer" else ""
         hashed = _hashed(secret.encode("latin-1"))
@@ -46,25 +46,6 @@ class Keyring:
                 return LOCAL
         raise Unauthorized("send a valid key as `Authorization: Bearer KEY`; commands read NOTEGROVE_API_KEY")
 
-    async def issue(self, wanted: NewKey) -> CreatedKey:
-        if not self._admin_hash:
-            raise NotConfigured(
-                "Start the service with NOTEGROVE_API_KEY set. That key is the one that manages the others."
-            )
-        secret = SECRET_PREFIX + secrets.token_urlsafe(32)
-        key = ApiKey(**wanted.model_dump(), id=new_id(), created_at=self._engine.clock())
-        await keys.create(self._engine.database, key, _hashed(secret.encode()))
-        log.info("The key %s was created", key.id)
-        return CreatedKey(**key.model_dump(), secret=secret)
-
-    async def revoke(self, key_id: str) -> ApiKey:
-        key = await keys.delete(self._engine.database, key_id)
-        if key is None:
-            raise NotFound(f"there is no key with the id {key_id!r:.80}")
-        self._forget()
-        log.info("The key %s was revoked", key.id)
-        return key
-
     async def _stored_grant(self, hashed: str) -> Grant:
         # An answer that arrives after a revocation goes into the table that was dropped.
         grants = self._grants
@@ -76,9 +57,29 @@ class Keyring:
             grants[hashed] = Grant(f"key:{key.id}", tuple(key.namespaces), prefixes, key.access == "write")
         return grants[hashed]
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self._grants, self._store_has_keys = {}, None
         self._forget_at = time.monotonic() + REMEMBER_SECONDS
+
+
+async def issue(engine: Engine, grant: Grant, wanted: NewKey) -> CreatedKey:
+    if grant is LOCAL:
+        raise NotConfigured(
+            "Start the service with NOTEGROVE_API_KEY set. That key is the one that manages the others."
+        )
+    secret = SECRET_PREFIX + secrets.token_urlsafe(32)
+    key = ApiKey(**wanted.model_dump(), id=new_id(), created_at=engine.clock())
+    await keys.create(engine.database, key, _hashed(secret.encode()))
+    log.info("The key %s was created", key.id)
+    return CreatedKey(**key.model_dump(), secret=secret)
+
+
+async def revoke(engine: Engine, key_id: str) -> ApiKey:
+    key = await keys.delete(engine.database, key_id)
+    if key is None:
+        raise NotFound(f"there is no key with the id {key_id!r:.80}")
+    log.info("The key %s was revoked", key.id)
+    return key
 
 
 def _hashed(secret: bytes) -> str:

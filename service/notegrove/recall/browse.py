@@ -26,20 +26,21 @@ from notegrove.contract.keys import KeyPage
 from notegrove.contract.notes import LinkedNote, Note
 from notegrove.domain.access import Grant
 from notegrove.domain.selection import Selection
-from notegrove.graph import audit, entities, jobs, keys, notes, revisions, store
+from notegrove.graph import audit, entities, jobs, keys, notes, reflection, revisions, store
 from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 
-async def linked_note(engine: Engine, namespace: str, note_id: str) -> LinkedNote:
-    reader = engine.database.reader(namespace)
+async def linked_note(tenant: Tenant, note_id: str) -> LinkedNote:
+    reader = tenant.reader
     note = await notes.get(reader, note_id)
     return LinkedNote(**note.public_fields(), links=await notes.links(reader, note_id))
 
 
-async def list_notes(engine: Engine, query: NoteListing) -> NotePage:
-    selection = Selection.of(query, query.as_of, engine.clock(), engine.schema)
+async def list_notes(tenant: Tenant, query: NoteListing) -> NotePage:
+    selection = Selection.of(query, query.as_of, tenant.engine.clock(), tenant.schema)
     after = _read_cursor(query.cursor, tuple[Moment, str])
-    found = await notes.page(engine.database.reader(query.namespace), selection, after, query.limit + 1)
+    found = await notes.page(tenant.reader, selection, after, query.limit + 1)
     if (
         1 < len(found) <= query.limit
         and sum(len(note.content) for note in found[:-1]) > limits.PAGE_CHARACTERS
@@ -49,18 +50,18 @@ async def list_notes(engine: Engine, query: NoteListing) -> NotePage:
     return NotePage(notes=listed, next_cursor=_next_cursor([(note.time, note.id) for note in found], query))
 
 
-async def history(engine: Engine, namespace: str, note_id: str) -> History:
-    reader = engine.database.reader(namespace)
+async def history(tenant: Tenant, note_id: str) -> History:
+    reader = tenant.reader
     note = await notes.get(reader, note_id)
     return History(revisions=[revision.public() for revision in await revisions.of_note(reader, note)])
 
 
-async def list_entities(engine: Engine, query: EntityListing) -> EntityPage:
-    entity_type = query.type and engine.schema.entities.find(query.type)
+async def list_entities(tenant: Tenant, query: EntityListing) -> EntityPage:
+    entity_type = query.type and tenant.schema.entities.find(query.type)
     if query.type and not entity_type:
-        raise InvalidRequest(f"type: {query.type!r} is not one of {engine.schema.entities}")
+        raise InvalidRequest(f"type: {query.type!r} is not one of {tenant.schema.entities}")
     after = _read_cursor(query.cursor, str) or ""
-    found = await entities.page(engine.database.reader(query.namespace), after, entity_type, query.limit + 1)
+    found = await entities.page(tenant.reader, after, entity_type, query.limit + 1)
     return EntityPage(
         entities=list(found.values())[: query.limit], next_cursor=_next_cursor(list(found), query)
     )
@@ -79,17 +80,17 @@ async def list_namespaces(engine: Engine, grant: Grant, query: Paged) -> Namespa
     )
 
 
-async def audit_log(engine: Engine, query: AuditListing) -> AuditPage:
+async def audit_log(tenant: Tenant, query: AuditListing) -> AuditPage:
     before = _read_cursor(query.cursor, Count)
-    found = await audit.page(engine.database.reader(query.namespace), before, query.id, query.limit + 1)
+    found = await audit.page(tenant.reader, before, query.id, query.limit + 1)
     return AuditPage(
         entries=found[: query.limit], next_cursor=_next_cursor([e.sequence for e in found], query)
     )
 
 
-async def list_jobs(engine: Engine, query: JobListing) -> JobPage:
+async def list_jobs(tenant: Tenant, query: JobListing) -> JobPage:
     after = _read_cursor(query.cursor, str) or ""
-    found = await jobs.page(engine.database.reader(query.namespace), query.status, after, query.limit + 1)
+    found = await jobs.page(tenant.reader, query.status, after, query.limit + 1)
     return JobPage(jobs=found[: query.limit], next_cursor=_next_cursor([job.id for job in found], query))
 
 
@@ -107,3 +108,7 @@ def _read_cursor(cursor: str | None, shape: Any) -> Any:
         return TypeAdapter(shape).validate_json(urlsafe_b64decode(cursor + "==")) if cursor else None
     except ValueError:
         raise InvalidRequest("cursor: not a `next_cursor` of this list") from None
+
+
+async def newest_rules(tenant: Tenant, limit: int) -> list[Note]:
+    return [Note(**rule.public_fields()) for rule in await reflection.newest(tenant.reader, "rule", limit)]

@@ -12,7 +12,7 @@ from notegrove.language.reading import Reading
 from notegrove.language.text import count_tokens, cut_to_tokens, one_line, terms
 from notegrove.recall.facts import facts_around
 from notegrove.recall.search import Recall, count_hits, recall
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 # On the embedder's scale, where unrelated texts have 0 and an answer has 1.
 RELEVANT_SIMILARITY = 0.65
@@ -40,8 +40,8 @@ class Packed:
     degraded: list[str]
 
 
-async def build_context(engine: Engine, request: ContextRequest) -> Context:
-    packed = await gather(engine, request, request.max_tokens - count_tokens(frame([])))
+async def build_context(tenant: Tenant, request: ContextRequest) -> Context:
+    packed = await gather(tenant, request, request.max_tokens - count_tokens(frame([])))
     lines = [*packed.facts, *packed.notes.values()]
     text = frame(lines) if lines else ""
     return Context(
@@ -53,14 +53,13 @@ async def build_context(engine: Engine, request: ContextRequest) -> Context:
     )
 
 
-async def gather(engine: Engine, request: ContextRequest, room: int) -> Packed:
-    recalled = await recall(engine, request, request.top_k)
+async def gather(tenant: Tenant, request: ContextRequest, room: int) -> Packed:
+    recalled = await recall(tenant, request, request.top_k)
     hits = relevant(recalled)
     facts: dict[str, Edge] = {}
     room_for_facts = int(room * FACT_SHARE) if hits else room
-    for edge in await facts_around(
-        engine, request, recalled.reading, [recalled.found.note(hit.note_id) for hit in hits[:3]]
-    ):
+    best = await recalled.found.notes(tenant.reader, [hit.note_id for hit in hits[:3]], whole_text=False)
+    for edge in await facts_around(tenant, request, recalled.reading, list(best.values())):
         line = one_line(
             f"[current fact] {edge.source} {edge.type.replace('_', ' ')} {edge.target} (since {edge.valid_from.date()})"
         )
@@ -69,7 +68,7 @@ async def gather(engine: Engine, request: ContextRequest, room: int) -> Packed:
         facts[line] = edge
         room, room_for_facts = room - cost, room_for_facts - cost
     notes = pack(hits, room)
-    count_hits(engine, request, notes)
+    count_hits(tenant, request, notes)
     return Packed(facts, notes, recalled.degraded)
 
 

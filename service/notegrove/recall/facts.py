@@ -9,7 +9,7 @@ from notegrove.graph import entities
 from notegrove.language.reading import Reading
 from notegrove.language.text import is_unspaced, name_key, possible_names, terms
 from notegrove.recall.paths import make_lens, neighbourhood
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 HOPS = 2
 MOST_ENTITIES = 10
@@ -17,7 +17,7 @@ MOST_FACTS = 200
 
 
 async def facts_around(
-    engine: Engine, query: Query, reading: Reading, best_hits: Sequence[StoredNote]
+    tenant: Tenant, query: Query, reading: Reading, best_hits: Sequence[StoredNote]
 ) -> list[Edge]:
     """The most useful come first."""
     filters = query.filters
@@ -34,7 +34,7 @@ async def facts_around(
         for name in (relation.source, relation.target)
     ]
     keys = possible_names(query.query) | {name_key(name) for name in ends if asked & set(terms(name))}
-    reader = engine.database.reader(query.namespace)
+    reader = tenant.reader
     known = await entities.get_many(reader, keys)
     named = sorted(
         (entity for entity in known.values() if terms(entity.name)), key=lambda entity: -len(entity.key)
@@ -42,7 +42,7 @@ async def facts_around(
     roots = list(dict.fromkeys(entity.root for entity in named))[:MOST_ENTITIES]
     if not roots:
         return []
-    lens = await make_lens(engine, reader, None, "both", query.as_of)
+    lens = await make_lens(tenant, reader, None, "both", query.as_of)
     steps = (await neighbourhood(reader, roots, lens, HOPS, MOST_FACTS)).steps.values()
     asked_of = {step.far for step in steps if step.near in roots and asked & set(terms(step.edge.type))}
     ordered = sorted(

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
 from notegrove.contract.characters import is_blank
 from notegrove.contract.errors import ModelUnavailable
-from notegrove.domain.ranking import Candidate
+from notegrove.contract.search import SearchRequest
+from notegrove.domain.findings import Finding, Findings, Fused
+from notegrove.domain.policies import FusionMode
 from notegrove.language.text import cut_to_tokens
 from notegrove.providers.chat import Prompt, at_most
-from notegrove.recall.context import render
-from notegrove.runtime.engine import Engine
+from notegrove.recall.context import relevant, render
+from notegrove.recall.search import count_hits, recall
+from notegrove.runtime.tenant import Tenant
 
 HIT_TOKENS, QUERY_TOKENS = 250, 300
 
@@ -31,27 +33,45 @@ class Summary(BaseModel):
     confidence: float = 0.5
 
 
-@dataclass(frozen=True)
-class Fused:
-    answer: str
-    evidence_ids: list[str]
-    confidence: float
+async def find(tenant: Tenant, request: SearchRequest, mode: FusionMode) -> Findings:
+    """Only the hits that bear on the query. A summary takes the place of one of them, or of all."""
+    engine, fusion = tenant.engine, tenant.engine.policies.read_fusion
+    if mode == "auto":
+        mode = "off" if not fusion.enabled else "authoritative" if fusion.authoritative else "candidates"
+    pool = min(max(fusion.max_candidates, 4), 20) if engine.chat and mode != "off" else 0
+    # Cortex reranks whenever an endpoint for that is configured.
+    depth = "deep" if engine.reranker and engine.reranker.hosted else "fast"
+    query = request.model_copy(update={"mode": depth, "explain": True})
+    recalled = await recall(tenant, query, max(request.top_k, pool))
+    kept = await recalled.found.notes(tenant.reader, [hit.note_id for hit in relevant(recalled)])
+    hits = [
+        Finding(note, scored, note.id in recalled.found.by_meaning)
+        for scored in recalled.ranked
+        if (note := kept.get(scored.candidate.note_id))
+    ]
+    fused = None
+    if pool and len(hits) > 1:
+        fused = await _fuse(tenant, query.query, hits[:pool], recalled.ranked[0].score + 1, mode)
+        recalled.degraded += [] if fused else ["fusion"]
+    if fused and fused.authoritative:
+        count_hits(tenant, query, (note.id for note in fused.evidence))
+        return Findings([], fused, recalled.degraded, recalled.now)
+    hits = hits[: request.top_k - bool(fused)]
+    count_hits(tenant, query, (hit.note.id for hit in hits))
+    return Findings(hits, fused, recalled.degraded, recalled.now)
 
 
-async def fuse(engine: Engine, namespace: str, query: str, hits: Sequence[Candidate]) -> Fused | None:
+async def _fuse(
+    tenant: Tenant, query: str, hits: Sequence[Finding], score: float, mode: FusionMode
+) -> Fused | None:
     """None if the model is away, or cites nothing that it was shown."""
     shown = dict(enumerate(hits, 1))
-    memories = [{"number": number, "text": render(hit, HIT_TOKENS)} for number, hit in shown.items()]
+    memories = [{"number": at, "text": render(hit.scored.candidate, HIT_TOKENS)} for at, hit in shown.items()]
     material = {"memories": memories, "query": cut_to_tokens(query, QUERY_TOKENS)}
     with suppress(ModelUnavailable):
-        reply = await engine.ask(
-            namespace, Prompt(INSTRUCTIONS, material, Summary, 400, {"evidence": list(shown)})
-        )
-        ids = [
-            shown[number].note_id
-            for number in dict.fromkeys(reply.evidence if reply else ())
-            if number in shown
-        ]
-        if reply and ids and not is_blank(reply.answer):
-            return Fused(reply.answer.strip(), ids, max(0.0, min(1.0, reply.confidence)))
+        reply = await tenant.ask(Prompt(INSTRUCTIONS, material, Summary, 400, {"evidence": list(shown)}))
+        cited = [shown[at].note for at in dict.fromkeys(reply.evidence if reply else ()) if at in shown]
+        if reply and cited and not is_blank(reply.answer):
+            confidence = max(0.0, min(1.0, reply.confidence))
+            return Fused(reply.answer.strip(), cited, confidence, score, mode == "authoritative")
     return None

@@ -16,7 +16,7 @@ from notegrove.graph import entities, paths
 from notegrove.graph.database import Reader
 from notegrove.graph.paths import Lens, Step
 from notegrove.language.text import name_key
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 SUGGESTIONS = 5
 # The most edges that the search for a path looks at in one hop.
@@ -40,17 +40,17 @@ class Neighbourhood:
             self.steps[fact] = step
 
 
-async def query_graph(engine: Engine, query: GraphQuery) -> GraphReply:
-    reader = engine.database.reader(query.namespace)
+async def query_graph(tenant: Tenant, query: GraphQuery) -> GraphReply:
+    reader = tenant.reader
     relations = [name for name in query.rel if type_key(name) != type_key(CO_OCCURRENCE)]
     shared_notes_asked = len(relations) < len(query.rel)
-    lens = await make_lens(engine, reader, relations if query.rel else None, query.dir, query.as_of)
+    lens = await make_lens(tenant, reader, relations if query.rel else None, query.dir, query.as_of)
     known = await entities.get_many(
         reader, [name_key(name) for name in (query.entity, query.path_to) if name]
     )
     start = _standing_for(query.entity, known)
     if start is None:
-        return GraphReply(suggestions=await nearest_names(engine, reader, query.entity))
+        return GraphReply(suggestions=await nearest_names(tenant, reader, query.entity))
 
     around = await neighbourhood(reader, [start.key], lens, query.depth, query.limit)
     if shared_notes_asked or not (query.rel or query.path_to or query.dir != "both" or around.truncated):
@@ -69,26 +69,28 @@ async def query_graph(engine: Engine, query: GraphQuery) -> GraphReply:
         if route:
             nodes[goal.name] = Mention(name=goal.name, type=goal.type)
     elif query.path_to:
-        reply.suggestions = await nearest_names(engine, reader, query.path_to)
+        reply.suggestions = await nearest_names(tenant, reader, query.path_to)
     reply.nodes = list(nodes.values())
     return reply
 
 
 async def make_lens(
-    engine: Engine, reader: Reader, relations: list[str] | None, direction: Direction, as_of: datetime | None
+    tenant: Tenant, reader: Reader, relations: list[str] | None, direction: Direction, as_of: datetime | None
 ) -> Lens:
     """`relations` of None allows every type. An inverse alias turns the direction round."""
     wanted = [(name, False) for name in await paths.relation_types(reader)] if relations is None else []
     for name in relations or ():
-        found = engine.schema.relation(name)
+        found = tenant.schema.relation(name)
         if found is None:
-            raise InvalidRequest(f"rel: {name!r} is not one of {engine.schema.relations}, {CO_OCCURRENCE}")
+            raise InvalidRequest(f"rel: {name!r} is not one of {tenant.schema.relations}, {CO_OCCURRENCE}")
         wanted.append(found)
 
     def heading(way: Direction) -> tuple[str, ...]:
         return tuple(name for name, inverse in wanted if direction == "both" or (direction == way) != inverse)
 
-    return Lens(heading("outgoing"), heading("incoming"), as_of or engine.clock(), present=as_of is None)
+    return Lens(
+        heading("outgoing"), heading("incoming"), as_of or tenant.engine.clock(), present=as_of is None
+    )
 
 
 async def neighbourhood(reader: Reader, keys: list[str], lens: Lens, depth: int, limit: int) -> Neighbourhood:
@@ -145,9 +147,9 @@ def _standing_for(name: str, known: dict[str, StoredEntity]) -> StoredEntity | N
     return entity and known[entity.root]
 
 
-async def nearest_names(engine: Engine, reader: Reader, name: str) -> list[str]:
+async def nearest_names(tenant: Tenant, reader: Reader, name: str) -> list[str]:
     """Near in meaning or in spelling."""
-    space = engine.space
+    space = tenant.space
     cosines: dict[str, float] = {}
     with suppress(ModelUnavailable, ModelRefused):
         cosines = await entities.nearest(

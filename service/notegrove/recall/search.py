@@ -10,12 +10,13 @@ from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.contract.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
 from notegrove.domain.ranking import Scored, rank
 from notegrove.domain.recency import CONTENDERS, lift_newer_twins
+from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
 from notegrove.graph.search import Found, candidates
 from notegrove.language.reading import Reading, read_query
 from notegrove.recall.rerank import POOL, rerank
 from notegrove.runtime import metrics
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 # When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
 CROWDED_FETCH = 400
@@ -30,29 +31,36 @@ class Recall:
     degraded: list[str]
 
 
-async def search(engine: Engine, request: SearchRequest) -> SearchReply:
+async def search(tenant: Tenant, request: SearchRequest) -> SearchReply:
     started = time.perf_counter()
-    recalled = await recall(engine, request, request.top_k)
-    hits = [_hit(scored, recalled.found, request.explain) for scored in recalled.ranked]
-    count_hits(engine, request, (hit.id for hit in hits))
+    recalled = await recall(tenant, request, request.top_k)
+    notes = await recalled.found.notes(
+        tenant.reader, [scored.candidate.note_id for scored in recalled.ranked]
+    )
+    hits = [
+        _hit(note, scored, recalled.found, request.explain)
+        for scored in recalled.ranked
+        if (note := notes.get(scored.candidate.note_id))
+    ]
+    count_hits(tenant, request, (hit.id for hit in hits))
     return SearchReply(
         hits=hits, degraded=recalled.degraded, timing_ms=round(1000 * (time.perf_counter() - started), 2)
     )
 
 
-async def recall(engine: Engine, query: Query, limit: int) -> Recall:
-    selection = Selection.of(query.filters, query.as_of, engine.clock(), engine.schema)
-    now = query.now or query.as_of or engine.clock()
+async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
+    selection = Selection.of(query.filters, query.as_of, tenant.engine.clock(), tenant.schema)
+    now = query.now or query.as_of or tenant.engine.clock()
     reading = read_query(query.query, now.date())
-    engine.traffic.note_search()
-    space = engine.space
+    tenant.engine.traffic.note_search()
+    space = tenant.space
     degraded, deep = [], query.mode == "deep"
     try:
         vector = await space.embed_query(query.query)
     except (ModelUnavailable, ModelRefused):
         vector = None
         degraded.append("embedding")
-    reader = engine.database.reader(query.namespace)
+    reader = tenant.reader
     fetch = partial(
         candidates, reader, space.record, vector, reading.index_terms(), selection, explain=query.explain
     )
@@ -60,29 +68,34 @@ async def recall(engine: Engine, query: Query, limit: int) -> Recall:
     if found.crowded and sum(found.eligible.values()) < limit:
         found = await fetch(CROWDED_FETCH)
     ranked = rank(
-        found.candidates, reading, engine.decay, now, found.eligible, max(limit, POOL if deep else CONTENDERS)
+        found.candidates,
+        reading,
+        tenant.engine.decay,
+        now,
+        found.eligible,
+        max(limit, POOL if deep else CONTENDERS),
     )
     if deep:
-        reranked = await rerank(engine, query.query, ranked, found.candidates)
+        reranked = await rerank(tenant.engine, query.query, ranked, found.candidates)
         if reranked is None:
             degraded.append("rerank")
         ranked = reranked or ranked
     for stage in degraded:
         metrics.DEGRADED.labels(stage).inc()
-    if engine.decay.enabled:
+    if tenant.engine.decay.enabled:
         ranked = lift_newer_twins(ranked, reading)
     return Recall(ranked[:limit], found, reading, now, degraded)
 
 
-def count_hits(engine: Engine, query: Query, note_ids: Iterable[str]) -> None:
+def count_hits(tenant: Tenant, query: Query, note_ids: Iterable[str]) -> None:
     if query.track_hits and (hit := list(note_ids)):
-        engine.unsaved_hits[query.namespace].update(hit)
+        tenant.engine.unsaved_hits[tenant.namespace].update(hit)
 
 
-def _hit(scored: Scored, found: Found, explain: bool) -> Hit:
+def _hit(note: StoredNote, scored: Scored, found: Found, explain: bool) -> Hit:
     candidate = scored.candidate
     return Hit(
-        **found.note(candidate.note_id).public_fields(),
+        **note.public_fields(),
         score=round(scored.score, 4),
         excerpt=candidate.content if candidate.span else None,
         explain=_explanation(scored, found) if explain else None,

@@ -11,7 +11,7 @@ from notegrove.contract.diagnostics import Check, Diagnostics
 from notegrove.contract.errors import NotegroveError
 from notegrove.graph import jobs, store
 from notegrove.providers.chat import Prompt
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 SECONDS_PER_CHECK = 45
 # With no job running, one that has been due this long shows that no worker is there.
@@ -27,73 +27,69 @@ class _Ready(BaseModel):
     ready: bool
 
 
-async def diagnose(engine: Engine, namespace: str) -> Diagnostics:
-    results = await asyncio.gather(
-        *(_run(name, check, engine, namespace) for name, (check, _) in _CHECKS.items())
-    )
+async def diagnose(tenant: Tenant) -> Diagnostics:
+    results = await asyncio.gather(*(_run(name, check, tenant) for name, (check, _) in _CHECKS.items()))
     advice = [_CHECKS[result.name][1] for result in results if not result.passed]
     return Diagnostics(status="failing" if advice else "ok", checks=results, recommendations=advice)
 
 
-async def _run(
-    name: str, check: Callable[[Engine, str], Awaitable[str]], engine: Engine, namespace: str
-) -> Check:
+async def _run(name: str, check: Callable[[Tenant], Awaitable[str]], tenant: Tenant) -> Check:
     try:
         async with asyncio.timeout(SECONDS_PER_CHECK):
-            return Check(name=name, passed=True, message=await check(engine, namespace))
+            return Check(name=name, passed=True, message=await check(tenant))
     except NotegroveError as error:
         return Check(name=name, passed=False, message=str(error))
     except TimeoutError:
         return Check(name=name, passed=False, message=f"no answer within {SECONDS_PER_CHECK} seconds")
 
 
-async def _database(engine: Engine, namespace: str) -> str:
-    record = await store.read(engine.database)
+async def _database(tenant: Tenant) -> str:
+    record = await store.read(tenant.engine.database)
     return f"Neo4j {record.get('neo4j_version')} answers; the store has format {record.get('format')}"
 
 
-async def _indexes(engine: Engine, namespace: str) -> str:
-    if broken := await store.unusable_indexes(engine.database, engine.space.record.slot):
+async def _indexes(tenant: Tenant) -> str:
+    if broken := await store.unusable_indexes(tenant.engine.database, tenant.space.record.slot):
         raise _Failed(f"missing or not online: {', '.join(broken)}")
     return "all are online"
 
 
-async def _embedder(engine: Engine, namespace: str) -> str:
-    return f"{engine.space.record.model} gives {len(await engine.space.embed_query('a test'))} dimensions"
+async def _embedder(tenant: Tenant) -> str:
+    return f"{tenant.space.record.model} gives {len(await tenant.space.embed_query('a test'))} dimensions"
 
 
-async def _reranker(engine: Engine, namespace: str) -> str:
-    if engine.reranker is None:
+async def _reranker(tenant: Tenant) -> str:
+    if tenant.engine.reranker is None:
         return "none is configured, so deep mode is the same as fast"
-    await engine.reranker.score("a test", ["one text", "another"])
-    return f"{engine.reranker.model} answers"
+    await tenant.engine.reranker.score("a test", ["one text", "another"])
+    return f"{tenant.engine.reranker.model} answers"
 
 
-async def _llm(engine: Engine, namespace: str) -> str:
-    if engine.chat is None:
+async def _llm(tenant: Tenant) -> str:
+    if tenant.engine.chat is None:
         return "none is configured, so every step takes its keyless form"
-    if not await engine.ask(
-        namespace, Prompt('Reply with the JSON object {"ready": true}.', "Ready?", _Ready, 20)
-    ):
-        raise _Failed(f"{engine.chat.model} does not answer in JSON")
-    return f"{engine.chat.model} answers"
+    if not await tenant.ask(Prompt('Reply with the JSON object {"ready": true}.', "Ready?", _Ready, 20)):
+        raise _Failed(f"{tenant.engine.chat.model} does not answer in JSON")
+    return f"{tenant.engine.chat.model} answers"
 
 
-async def _queue(engine: Engine, namespace: str) -> str:
-    reader = engine.database.reader(namespace)
+async def _queue(tenant: Tenant) -> str:
+    reader = tenant.reader
     counts = (await store.status(reader)).jobs
     if counts.failed:
         raise _Failed(f"{counts.failed} jobs have failed")
     waiting = await jobs.page(reader, "pending", "", JOBS_INSPECTED)
     if cause := next((job.error for job in waiting if job.error), None):
         raise _Failed(f"jobs have been put off: {cause}")
-    if not counts.running and any(job.run_at and job.run_at < engine.clock() - OVERDUE for job in waiting):
+    if not counts.running and any(
+        job.run_at and job.run_at < tenant.engine.clock() - OVERDUE for job in waiting
+    ):
         raise _Failed(f"{counts.pending} jobs wait, and no worker has taken one")
     return f"{counts.pending} jobs wait and {counts.running} run"
 
 
-async def _sources(engine: Engine, namespace: str) -> str:
-    folders = engine.policies.sync_folders
+async def _sources(tenant: Tenant) -> str:
+    folders = tenant.engine.policies.sync_folders
     if unreadable := [str(folder) for folder in folders if not os.access(folder, os.R_OK)]:
         raise _Failed(f"cannot read {', '.join(unreadable)}")
     return f"{len(folders)} folders to sync can be read" if folders else "no folder is configured for sync"

@@ -2,22 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Self
 
-from notegrove.contract.errors import ModelRefused, ModelUnavailable, NotConfigured, NotFound, StorageFull
-from notegrove.contract.notes import Usage
+from notegrove.contract.errors import ModelRefused, ModelUnavailable, NotConfigured
 from notegrove.contract.times import Clock
 from notegrove.domain.decay import Decay
 from notegrove.domain.policies import Policies
 from notegrove.domain.schema import Schema
-from notegrove.graph import enrichment
 from notegrove.graph.database import Database
 from notegrove.graph.embedders import EmbedderRecord
 from notegrove.language.text import name_key
-from notegrove.providers.chat import Chat, Form, Prompt
+from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import Embedder, Vector, required
 from notegrove.providers.reranker import Reranker
 from notegrove.runtime.traffic import Doorbell, Traffic
@@ -94,15 +91,3 @@ class Engine:
         if self.chat is None:
             raise ModelUnavailable(NO_LLM)
         return self.chat.model
-
-    async def ask(self, namespace: str, prompt: Prompt[Form], usage: Usage | None = None) -> Form | None:
-        """Asks the LLM, and charges the tokens to the namespace."""
-        usage = usage or Usage()
-        try:
-            return await self.required_chat().ask(prompt, usage)
-        finally:
-            if usage.calls:
-                with suppress(NotFound, StorageFull):
-                    await self.database.write(
-                        namespace, lambda tx: enrichment.count_tokens(tx, usage), create=False
-                    )

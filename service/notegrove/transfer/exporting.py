@@ -8,17 +8,18 @@ from notegrove.domain.access import Grant
 from notegrove.formats.export_file import as_line
 from notegrove.graph import export, store
 from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 
-async def export_namespace(engine: Engine, namespace: str) -> AsyncIterator[bytes]:
+async def export_namespace(tenant: Tenant) -> AsyncIterator[bytes]:
     """Fails before the first byte if there is nothing to export, which is more often a typing mistake than not."""
 
     async def only() -> AsyncIterator[str]:
-        yield namespace
+        yield tenant.namespace
 
-    if await export.namespace(engine.database.reader(namespace)) is None:
-        raise NotFound(f"there is no namespace {namespace!r}")
-    return _lines(engine, ExportHeader(scope="namespace"), only())
+    if await export.namespace(tenant.reader) is None:
+        raise NotFound(f"there is no namespace {tenant.namespace!r}")
+    return _lines(tenant.engine, ExportHeader(scope="namespace"), only())
 
 
 async def export_all(engine: Engine, grant: Grant) -> AsyncIterator[bytes]:

@@ -34,7 +34,7 @@ from notegrove.ingest.drafts import analyse, embed_parts
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 One = TypeVar("One")
 
@@ -51,21 +51,17 @@ class _Prepared:
     name_vectors: dict[str, Vector]
 
 
-async def restore_records(
-    engine: Engine, namespace: str, records: Sequence[Record], actor: str
-) -> list[WriteResult]:
+async def restore_records(tenant: Tenant, records: Sequence[Record]) -> list[WriteResult]:
     """A result for each note among the records, in order."""
-    _check_types(records, engine.schema)
+    _check_types(records, tenant.schema)
     results: list[WriteResult] = []
     for _, numbered in groupby(enumerate(records), lambda pair: pair[0] // RECORDS_PER_COMMIT):
-        async with engine.traffic.giving_way():
-            prepared = await _prepare(engine, namespace, [record for _, record in numbered])
-            results += await engine.database.write(
-                namespace, partial(_commit, engine.schema, prepared, actor)
-            )
-        engine.doorbell.ring()
+        async with tenant.engine.traffic.giving_way():
+            prepared = await _prepare(tenant, [record for _, record in numbered])
+            results += await tenant.write(partial(_commit, tenant.schema, prepared, tenant.actor))
+        tenant.engine.doorbell.ring()
     if any(note.layer == "rule" for note in _only(NoteRecord, records)):
-        await refresh_rules_file(engine, namespace)
+        await refresh_rules_file(tenant)
     return results
 
 
@@ -96,14 +92,14 @@ def _check_types(records: Sequence[Record], schema: Schema) -> None:
             )
 
 
-async def _prepare(engine: Engine, namespace: str, records: Sequence[Record]) -> _Prepared:
+async def _prepare(tenant: Tenant, records: Sequence[Record]) -> _Prepared:
     """Embeds only what is missing, so that an import that is run again soon gets to where it stopped."""
-    reader, space = engine.database.reader(namespace), engine.space
+    reader, space = tenant.reader, tenant.space
     sent = _only(NoteRecord, records)
     present = await _present(reader, sent)
     missing = [record for record in reversed(sent) if record.id not in present]
     indexed = await asyncio.to_thread(
-        lambda: {r.id: analyse(namespace, StoredNote.model_validate(r.model_dump())) for r in missing}
+        lambda: {r.id: analyse(tenant.namespace, StoredNote.model_validate(r.model_dump())) for r in missing}
     )
     refusals = zip(indexed, await embed_parts(list(indexed.values()), space), strict=True)
     names = {name_key(named.name): named.name for named in _names(records)}
@@ -119,7 +115,7 @@ async def _prepare(engine: Engine, namespace: str, records: Sequence[Record]) ->
 
 async def _present(reader: Reader, sent: Sequence[NoteRecord]) -> dict[str, WriteResult]:
     """By the record's id: the result for each note whose id or key the namespace has."""
-    by_key = await notes.ids_by_key(reader, [record.key for record in sent if record.key])
+    by_key = (await notes.taken(reader, (), (record.key for record in sent))).ids_by_key
     held = await notes.get_many(reader, [*(record.id for record in sent), *by_key.values()])
     present = {}
     for record in sent:

@@ -58,10 +58,16 @@ def test_legacy_encodings_are_recognised(read, encoding, content):
     assert read(lines({"content": content}).encode(encoding))[0].note.content == content
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(read, encoding):
+    data = lines({"content": "plain " * 100_000}, {"content": "Zoë’s café"}).encode(encoding)
+    assert read(data)[1].note.content == "Zoë’s café"
+
+
 def test_an_encoding_can_be_named(read):
     data = lines({"content": "Привет, как дела? Встречаемся завтра утром."}).encode("cp1251")
     assert read(data, "cp1251")[0].note.content.startswith("Привет")
-    for wrong in (None, "no-such-encoding", "utf-16"):
+    for wrong in ("no-such-encoding", "utf-16"):
         with pytest.raises(InvalidRequest):
             read(data, wrong)
 
@@ -142,7 +148,7 @@ def test_any_moment_survives_its_spelling(read, moment, spelling):
 )
 def test_a_bad_line_is_named_and_stops_no_other(read, line, cause):
     good = lines({"content": "很好的一天"}).encode()
-    before, bad, after = read(good + b"\n" + line + b"\n" + good)
+    before, bad, after = read(good + b"\n" + line + b"\n" + good, "utf-8")
     assert isinstance(bad, Skipped)
     assert (before.where, bad.where, after.where) == ("notes.jsonl:1", "notes.jsonl:3", "notes.jsonl:4")
     assert cause in bad.reason

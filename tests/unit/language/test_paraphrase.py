@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from notegrove.language.paraphrase import says_the_same
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[2] / "data"
 FILES = ["pairs_first.tsv", "pairs_second.tsv"]
 
 WORDS = """Ann Bob the a of to by and or not is was sent paid 's , . ? : - $ 3 1,000 twenty hundred million pm May

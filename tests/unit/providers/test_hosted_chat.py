@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
-from scripted import Reply, error, says
 
 from notegrove.contract.errors import ModelUnavailable
 from notegrove.contract.notes import Usage
 from notegrove.providers.chat import Prompt, read_reply
 from notegrove.providers.endpoint import Endpoint
 from notegrove.providers.hosted_chat import HostedChat
+from scripted import Reply, error, says
 
 
 class Form(BaseModel):

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from notegrove.contract import limits
 from notegrove.contract.base import Attribute, Name, Request
+from notegrove.domain.policies import FusionMode
 
 
 class SearchMemory(Request):
@@ -15,7 +16,7 @@ class SearchMemory(Request):
     """A question or some words."""
     top_k: int = 3
     """How many memories to return."""
-    fusion_mode: Literal["auto", "authoritative", "candidates", "off"] = "auto"
+    fusion_mode: FusionMode = "auto"
     """Whether an LLM, if there is one, sums the memories up."""
     track_hits: bool = True
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from notegrove.runtime.engine import Engine
+from notegrove.memory.admin import Admin
+from notegrove.memory.memory import Memory
 
 
 @dataclass(frozen=True)
 class ToolCall:
-    engine: Engine
-    namespace: str
-    actor: str
+    memory: Memory
+    admin: Admin
     session: str | None
 
 

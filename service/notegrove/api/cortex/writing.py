@@ -20,13 +20,7 @@ from notegrove.contract.characters import is_blank
 from notegrove.contract.curation import ConflictListing, Decision, FactConflict
 from notegrove.contract.errors import Conflict, NotFound
 from notegrove.contract.notes import NewNote, NewRelation
-from notegrove.curate import conflicts, erasing
 from notegrove.domain.signatures import matching_stage
-from notegrove.evolve.sessions import reflect_now
-from notegrove.graph import notes
-from notegrove.ingest.write import write_notes
-from notegrove.runtime.diagnostics import diagnose
-from notegrove.transfer.sync import sync_folders
 
 
 async def store_event(call: ToolCall, arguments: StoreEvent) -> Data:
@@ -51,11 +45,11 @@ async def store_event(call: ToolCall, arguments: StoreEvent) -> Data:
             "relations": [relation for _, relation in relations if isinstance(relation, NewRelation)],
         }
     )
-    [result] = await write_notes(call.engine, call.namespace, [note], call.actor)
+    [result] = (await call.memory.add_many([note])).results
     if result.error or result.id is None:
         raise Declined(error=result.error and result.error.message)
     if result.status == "duplicate":
-        original = await notes.get(call.engine.database.reader(call.namespace), result.id)
+        original = await call.memory.get(result.id)
         raise Declined(
             error=f"duplicate_{matching_stage(note.content, original.content)}", data={"event_id": result.id}
         )
@@ -81,20 +75,20 @@ def _relation(sent: str | dict[str, Any]) -> NewRelation | str:
 
 async def delete_memory(call: ToolCall, arguments: DeleteMemory) -> Data:
     try:
-        receipt = await erasing.erase_note(call.engine, call.namespace, arguments.memory_id, call.actor)
+        receipt = await call.memory.forget(arguments.memory_id)
     except NotFound:
         raise Declined(data={"removed": 0}) from None
     return {"removed": receipt.notes}
 
 
 async def reflect_memory(call: ToolCall, arguments: ReflectMemory) -> Data:
-    rules, finished = await reflect_now(call.engine, call.namespace)
-    message = "Reflection completed" if finished else "Reflection goes on in the background"
-    return {"status": "ok", "message": message, "reflected_count": rules}
+    reflected = await call.memory.reflect()
+    message = "Reflection completed" if reflected.finished else "Reflection goes on in the background"
+    return {"status": "ok", "message": message, "reflected_count": reflected.rules}
 
 
 async def sync_memory(call: ToolCall, arguments: SyncMemory) -> Data:
-    report = await sync_folders(call.engine, call.actor)
+    report = await call.admin.sync()
     return {
         "imported": report.stored,
         "skipped": report.skipped,
@@ -106,13 +100,13 @@ async def sync_memory(call: ToolCall, arguments: SyncMemory) -> Data:
 
 
 async def diagnostics(call: ToolCall, arguments: RunDiagnostics) -> Data:
-    return (await diagnose(call.engine, call.namespace)).model_dump()
+    return (await call.memory.diagnostics()).model_dump()
 
 
 async def list_graph_conflicts(call: ToolCall, arguments: ListGraphConflicts) -> Data:
     limit = min(arguments.limit, 500) if arguments.limit > 0 else 50
-    listing = ConflictListing(namespace=call.namespace, status=arguments.status, limit=limit)
-    found = (await conflicts.list_conflicts(call.engine, listing)).conflicts
+    listing = ConflictListing(status=arguments.status, limit=limit)
+    found = (await call.memory.conflicts(listing)).conflicts
     return {"status": arguments.status, "count": len(found), "items": list(map(_conflict_item, found))}
 
 
@@ -142,11 +136,9 @@ def _conflict_item(conflict: FactConflict) -> Data:
 
 
 async def resolve_graph_conflict(call: ToolCall, arguments: ResolveGraphConflict) -> Data:
-    decision = Decision(namespace=call.namespace, action=arguments.action)
+    decision = Decision(action=arguments.action)
     try:
-        conflict = await conflicts.decide(
-            call.engine, arguments.conflict_id, decision, call.actor, final=True
-        )
+        conflict = await call.memory.decide(arguments.conflict_id, decision, final=True)
     except NotFound:
         raise Declined(error="conflict_not_found") from None
     except Conflict as error:

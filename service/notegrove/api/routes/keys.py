@@ -7,34 +7,31 @@ from fastapi import APIRouter, Depends, Query, Request
 from notegrove.api.calls import Call
 from notegrove.contract.curation import Paged
 from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage, NewKey
-from notegrove.memory.keyring import Keyring
-from notegrove.recall import browse
-
-router = APIRouter(prefix="/v1", tags=["keys"])
 
 
-async def _keyring(call: Call, request: Request) -> Keyring:
-    call.administering()
-    keyring: Keyring = request.app.state.keyring
-    return keyring
+async def _needs_admin(call: Call) -> None:
+    """Before the request's fields are looked at."""
+    call.grant.check_admin()
 
 
-Keys = Annotated[Keyring, Depends(_keyring)]
+router = APIRouter(prefix="/v1", tags=["keys"], dependencies=[Depends(_needs_admin)])
 
 
 @router.post("/keys")
-async def create_key(keyring: Keys, request: NewKey) -> CreatedKey:
+async def create_key(call: Call, request: NewKey) -> CreatedKey:
     """Makes a key for some namespaces. Its secret is in this reply and nowhere else."""
-    return await keyring.issue(request)
+    return await call.admin.create_key(request)
 
 
 @router.get("/keys")
 async def list_keys(call: Call, query: Annotated[Paged, Query()]) -> KeyPage:
     """Keys, oldest first, without their secrets."""
-    return await browse.list_keys(call.administering(), query)
+    return await call.admin.keys(query)
 
 
 @router.delete("/keys/{key_id}")
-async def revoke_key(keyring: Keys, key_id: str) -> ApiKey:
+async def revoke_key(call: Call, request: Request, key_id: str) -> ApiKey:
     """Revokes a key. Every process refuses it within two seconds."""
-    return await keyring.revoke(key_id)
+    key = await call.admin.revoke_key(key_id)
+    request.app.state.keyring.forget()
+    return key

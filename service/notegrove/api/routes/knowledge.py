@@ -20,8 +20,6 @@ from notegrove.contract.curation import (
     TwinPage,
     Unmerge,
 )
-from notegrove.curate import conflicts, entities, erasing
-from notegrove.recall import browse
 
 router = APIRouter(prefix="/v1", tags=["knowledge"])
 
@@ -29,31 +27,31 @@ router = APIRouter(prefix="/v1", tags=["knowledge"])
 @router.get("/schema")
 async def get_schema(call: Call) -> dict[str, Any]:
     """The schema in force, in the form of a schema file."""
-    return call.in_no_namespace().schema.as_document()
+    return call.admin.schema()
 
 
 @router.get("/entities")
 async def list_entities(call: Call, query: Annotated[EntityListing, Query()]) -> EntityPage:
     """Entities by name, with their aliases."""
-    return await browse.list_entities(call.reading(query.namespace), query)
+    return await call.memory(query.namespace).entities(query)
 
 
 @router.get("/entities/twins")
 async def suggest_twins(call: Call, query: Annotated[TwinListing, Query()]) -> TwinPage:
     """Pairs of names that may be one entity."""
-    return await entities.suggest_twins(call.reading(query.namespace), query)
+    return await call.memory(query.namespace).twins(query)
 
 
 @router.post("/entities/merge")
 async def merge_entities(call: Call, request: Merge) -> Entity:
     """Makes one name an alias of another."""
-    return await entities.merge(call.writing(request.namespace), request, call.actor)
+    return await call.memory(request.namespace).merge(request)
 
 
 @router.post("/entities/unmerge")
 async def unmerge_entity(call: Call, request: Unmerge) -> Entity:
     """Makes an alias an entity of its own again, with the facts that were stated under that name."""
-    return await entities.unmerge(call.writing(request.namespace), request, call.actor)
+    return await call.memory(request.namespace).unmerge(request)
 
 
 @router.delete("/entities/{name:path}")
@@ -61,16 +59,16 @@ async def erase_entity(
     call: Call, name: Name, namespace: NamespaceParameter = DEFAULT_NAMESPACE, dry_run: bool = False
 ) -> Receipt:
     """Erases an entity, its aliases, and every note that mentions or holds one of those names."""
-    return await erasing.erase_entity(call.writing(namespace), namespace, name, call.actor, dry_run)
+    return await call.memory(namespace).forget_entity(name, dry_run)
 
 
 @router.get("/conflicts")
 async def list_conflicts(call: Call, query: Annotated[ConflictListing, Query()]) -> ConflictPage:
     """Clashes between facts, most recently changed first."""
-    return await conflicts.list_conflicts(call.reading(query.namespace), query)
+    return await call.memory(query.namespace).conflicts(query)
 
 
 @router.post("/conflicts/{conflict_id}")
 async def decide_conflict(call: Call, conflict_id: str, decision: Decision) -> FactConflict:
     """Accepts or rejects the fact that waits. The opposite decision undoes it."""
-    return await conflicts.decide(call.writing(decision.namespace), conflict_id, decision, call.actor)
+    return await call.memory(decision.namespace).decide(conflict_id, decision)

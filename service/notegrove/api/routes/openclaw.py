@@ -4,8 +4,7 @@ from fastapi import APIRouter
 
 from notegrove.api.calls import Call
 from notegrove.contract.sources import Capture, Captured, ChatNamespace, HostChat
-from notegrove.formats.openclaw.chats import namespace_of
-from notegrove.transfer import sync
+from notegrove.formats.openclaw.chats import agent_of, namespace_of
 
 router = APIRouter(prefix="/v1/openclaw", tags=["openclaw"])
 
@@ -19,6 +18,6 @@ async def chat_namespace(call: Call, request: HostChat) -> ChatNamespace:
 @router.post("/capture")
 async def capture_turns(call: Call, request: Capture) -> Captured:
     """Stores what the user and the assistant said, once, however often it is sent or synced."""
-    chat, home = sync.namespaces_of(request)
-    call.grant.check_write(home)
-    return await sync.capture(call.writing(chat), request, call.actor)
+    chat = call.memory(namespace_of(request.agent_id, request.session_key))
+    home = call.memory(namespace_of(agent_of(request.agent_id, request.session_key), None))
+    return await chat.capture(request, home)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Query
 from fastapi.responses import PlainTextResponse, Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
@@ -10,13 +10,9 @@ from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Namespace
 from notegrove.contract.curation import AuditListing, AuditPage, NamespacePage, Paged, Receipt
 from notegrove.contract.diagnostics import Diagnostics
-from notegrove.contract.errors import Forbidden, Unavailable
+from notegrove.contract.errors import Unavailable
 from notegrove.contract.notes import Status
-from notegrove.curate import erasing
-from notegrove.graph import store
-from notegrove.recall import browse
 from notegrove.runtime import metrics
-from notegrove.runtime.diagnostics import diagnose
 
 router = APIRouter(tags=["operations"])
 
@@ -30,10 +26,8 @@ async def healthy() -> dict[str, str]:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def prometheus_metrics(call: Call) -> Response:
     """For Prometheus. It needs a key that covers all namespaces."""
-    if not call.grant.covers_all:
-        raise Forbidden("the metrics need a key that covers all namespaces")
     try:
-        totals = await store.totals(call.in_no_namespace().database)
+        totals = await call.admin.totals()
     except Unavailable:
         totals = {}
     metrics.NEO4J_UP.set(bool(totals))
@@ -43,37 +37,37 @@ async def prometheus_metrics(call: Call) -> Response:
 
 
 @router.get("/readyz")
-async def ready(request: Request) -> dict[str, str]:
+async def ready(call: Call) -> dict[str, str]:
     """200 once the service can store and search. It needs no key."""
-    await store.ping(request.app.state.engine.database)
+    await call.admin.ping()
     return {"status": "ready"}
 
 
 @router.get("/v1/status")
 async def status(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Status:
     """What one namespace holds."""
-    return await store.status(call.reading(namespace).database.reader(namespace))
+    return await call.memory(namespace).status()
 
 
 @router.get("/v1/namespaces")
 async def list_namespaces(call: Call, query: Annotated[Paged, Query()]) -> NamespacePage:
     """The namespaces that the key covers, by name."""
-    return await browse.list_namespaces(call.in_no_namespace(), call.grant, query)
+    return await call.admin.namespaces(query)
 
 
 @router.delete("/v1/namespaces/{namespace:path}")
 async def erase_namespace(call: Call, namespace: Namespace) -> Receipt:
     """Erases all that a namespace holds, its audit log included."""
-    return await erasing.erase_namespace(call.writing(namespace), namespace, call.actor)
+    return await call.memory(namespace).forget_namespace()
 
 
 @router.get("/v1/audit")
 async def audit_log(call: Call, query: Annotated[AuditListing, Query()]) -> AuditPage:
     """Who changed what, newest first."""
-    return await browse.audit_log(call.reading(query.namespace), query)
+    return await call.memory(query.namespace).audit(query)
 
 
 @router.get("/v1/diagnostics")
 async def diagnostics(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Diagnostics:
     """Tries the database, indexes, models, queue and sources."""
-    return await diagnose(call.writing(namespace), namespace)
+    return await call.memory(namespace).diagnostics()

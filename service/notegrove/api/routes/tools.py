@@ -52,12 +52,13 @@ async def call_tool(
     if name not in TOOLS:
         raise NotFound(f"there is no tool {name!r:.60}; the tools are {', '.join(TOOLS)}")
     shape, run = TOOLS[name]
-    engine = call.reading(namespace) if name in _READING else call.writing(namespace)
+    # The key is judged before the arguments are.
+    (call.grant.check_read if name in _READING else call.grant.check_write)(namespace)
     if name == "sync_memory":
         call.grant.check_admin()
     given = {field: value for field, value in (sent or {}).items() if value is not None}
     try:
-        data = await run(ToolCall(engine, namespace, call.actor, session), shape.model_validate(given))
+        data = await run(ToolCall(call.memory(namespace), call.admin, session), shape.model_validate(given))
     except Declined as declined:
         return {"success": False, **declined.reply}
     except InvalidRequest as error:

@@ -13,12 +13,14 @@ from pathlib import Path
 from notegrove.contract import limits
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
+from notegrove.domain.policies import RULES_FILE
 from notegrove.formats.decoding import open_text, read_text
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.markdown import passages
 from notegrove.formats.moments import read_moment
 from notegrove.formats.openclaw.messages import moment_or_none, spoken_text
 from notegrove.formats.sources import (
+    HOST_ENCODING,
     Cursor,
     Delta,
     LeftOut,
@@ -33,7 +35,6 @@ from notegrove.formats.sources import (
     stamp_of,
 )
 
-RULES = "CORTEX_RULES.md"
 _ACTIVE = "sessions/active/sessions.jsonl"
 _ARCHIVE = "sessions/archive/sessions.jsonl"
 _GRAPH = "graph/memory.jsonl"
@@ -55,7 +56,7 @@ def cortex_source(folder: Path, namespace: str, with_daily_notes: bool = True) -
     """Cortex copied the daily notes. Where the files themselves are imported, the copies are not wanted."""
 
     def read(cursor: Cursor) -> Delta | None:
-        files = (_ACTIVE, _ARCHIVE, _GRAPH, _SUPERSEDED, _CONFLICTS, _HITS, RULES)
+        files = (_ACTIVE, _ARCHIVE, _GRAPH, _SUPERSEDED, _CONFLICTS, _HITS, RULES_FILE)
         if (stamp := stamp_of(*(folder / name for name in files))) == cursor.get("stamp"):
             return None
         return Delta(_Folder(folder, with_daily_notes).read(), {"stamp": stamp})
@@ -179,23 +180,25 @@ class _Folder:
             yield {"source": source, "type": kind, "target": target, "valid_to": min(ends, default=None)}
 
     def _rules(self) -> Iterator[Entry | Skipped]:
-        if not (path := self._folder / RULES).is_file():
+        if not (path := self._folder / RULES_FILE).is_file():
             return
         for passage in passages(read_text(path)):
-            where = f"{RULES}:{passage.line}"
+            where = f"{RULES_FILE}:{passage.line}"
             if len(passage.headings) < 2 and not set(map(str.lower, passage.headings)) & set(_RULE_HEADINGS):
                 yield LeftOut(where, "this text stands under no rule's heading")
                 continue
             key = f"cortex-rule:{digest(passage.text.split())}"
             yield from entry_or_skipped(
                 where,
-                partial(NewNote, content=passage.text, layer="rule", key=key, time=self._changed_at(RULES)),
+                partial(
+                    NewNote, content=passage.text, layer="rule", key=key, time=self._changed_at(RULES_FILE)
+                ),
             )
 
     def _records(self, name: str) -> list[tuple[str, Record]]:
         if not (path := self._folder / name).is_file():
             return []
-        with open_text(path) as file:
+        with open_text(path, HOST_ENCODING) as file:
             found = list(records(file, name))
         self._lines += [item for item in found if isinstance(item, Skipped)]
         return [item for item in found if not isinstance(item, Skipped)]

@@ -20,6 +20,7 @@ from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.openclaw.chats import namespace_of, under
 from notegrove.formats.openclaw.messages import turn_of
 from notegrove.formats.sources import (
+    HOST_ENCODING,
     Cursor,
     Delta,
     Record,
@@ -227,16 +228,16 @@ def _turns(events: Events, session: str) -> list[Entry | Skipped]:
 
 
 def _opened(path: Path) -> IO[str]:
-    return _unpacked(path.open("rb")) if path.suffix == ".zst" else open_text(path)
+    return _unpacked(path.open("rb")) if path.suffix == ".zst" else open_text(path, HOST_ENCODING)
 
 
 def _unpacked(file: IO[bytes]) -> IO[str]:
     stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
-    return io.TextIOWrapper(stream, encoding="utf-8-sig", errors="notegrove-damaged")
+    return io.TextIOWrapper(stream, encoding=HOST_ENCODING, errors="surrogateescape")
 
 
 def _decoded(raw: bytes) -> str:
-    return raw.decode(errors="notegrove-damaged")
+    return raw.decode(errors="surrogateescape")
 
 
 @contextmanager

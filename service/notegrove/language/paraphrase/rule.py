@@ -43,6 +43,11 @@ def says_the_same(first: str, second: str) -> bool:
     return one.surface == other.surface or _same_statements(tokenize(first), tokenize(second))
 
 
+def read_ahead(text: str) -> None:
+    """Parses a text now, so that comparing it later, under a lock, only looks up its digests."""
+    _digests(text)
+
+
 def _digest(text: str) -> bytes:
     return blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()
 

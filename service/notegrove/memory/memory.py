@@ -1,0 +1,182 @@
+"""Everything that can be done in one namespace. Methods check the grant and call a flow, and hold no logic."""
+
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+
+from notegrove.contract import curation
+from notegrove.contract.backup import Record
+from notegrove.contract.diagnostics import Diagnostics
+from notegrove.contract.graph import GraphQuery, GraphReply
+from notegrove.contract.jobs import EnrichReply, EnrichRequest, JobListing, JobPage, Retried, Retry
+from notegrove.contract.notes import LinkedNote, NewNote, Note, Status, WriteReply
+from notegrove.contract.search import (
+    Answer,
+    AnswerRequest,
+    Context,
+    ContextRequest,
+    SearchReply,
+    SearchRequest,
+)
+from notegrove.contract.sessions import Reflected, SessionEnded
+from notegrove.contract.sources import Capture, Captured
+from notegrove.curate import conflicts, editing, entities, erasing
+from notegrove.domain.access import Grant
+from notegrove.domain.findings import Findings
+from notegrove.domain.policies import FusionMode
+from notegrove.evolve import backlog, sessions
+from notegrove.graph import sources, store
+from notegrove.ingest.rules_file import rules_markdown
+from notegrove.ingest.write import write_notes
+from notegrove.recall import browse
+from notegrove.recall.answer import answer
+from notegrove.recall.context import build_context
+from notegrove.recall.fusion import find
+from notegrove.recall.paths import query_graph
+from notegrove.recall.search import search
+from notegrove.runtime.diagnostics import diagnose
+from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
+from notegrove.transfer.capture import capture
+from notegrove.transfer.cursors import save_cursors, store_once
+from notegrove.transfer.exporting import export_namespace
+from notegrove.transfer.restoring import restore_records
+
+
+class Memory:
+    """It works in the namespace that it was made for, whichever a request names."""
+
+    def __init__(self, engine: Engine, grant: Grant, namespace: str) -> None:
+        self._engine = engine
+        self._grant = grant
+        self._namespace = namespace
+
+    async def add_many(self, notes: Sequence[NewNote]) -> WriteReply:
+        return WriteReply(results=await write_notes(self._writing(), notes))
+
+    async def add_once(self, notes: Sequence[NewNote]) -> WriteReply:
+        return WriteReply(results=await store_once(self._writing(), notes))
+
+    async def search(self, request: SearchRequest) -> SearchReply:
+        return await search(self._reading(), request)
+
+    async def find(self, request: SearchRequest, fusion: FusionMode) -> Findings:
+        return await find(self._reading(), request, fusion)
+
+    async def context(self, request: ContextRequest) -> Context:
+        return await build_context(self._reading(), request)
+
+    async def answer(self, request: AnswerRequest) -> Answer:
+        return await answer(self._reading(), request)
+
+    async def graph(self, request: GraphQuery) -> GraphReply:
+        return await query_graph(self._reading(), request)
+
+    async def get(self, note_id: str) -> LinkedNote:
+        return await browse.linked_note(self._reading(), note_id)
+
+    async def list_notes(self, query: curation.NoteListing) -> curation.NotePage:
+        return await browse.list_notes(self._reading(), query)
+
+    async def edit(self, note_id: str, edit: curation.NoteEdit) -> LinkedNote:
+        await editing.edit_note(self._writing(), note_id, edit)
+        return await self.get(note_id)
+
+    async def history(self, note_id: str) -> curation.History:
+        return await browse.history(self._reading(), note_id)
+
+    async def revert(self, note_id: str, request: curation.Revert) -> LinkedNote:
+        await editing.revert_note(self._writing(), note_id, request)
+        return await self.get(note_id)
+
+    async def forget(self, note_id: str) -> curation.Receipt:
+        return await erasing.erase_note(self._writing(), note_id)
+
+    async def forget_session(self, session: str) -> curation.Receipt:
+        return await erasing.erase_session(self._writing(), session)
+
+    async def forget_entity(self, name: str, dry_run: bool) -> curation.Receipt:
+        return await erasing.erase_entity(self._writing(), name, dry_run)
+
+    async def forget_namespace(self) -> curation.Receipt:
+        return await erasing.erase_namespace(self._writing())
+
+    async def entities(self, query: curation.EntityListing) -> curation.EntityPage:
+        return await browse.list_entities(self._reading(), query)
+
+    async def twins(self, query: curation.TwinListing) -> curation.TwinPage:
+        return await entities.suggest_twins(self._reading(), query)
+
+    async def merge(self, request: curation.Merge) -> curation.Entity:
+        return await entities.merge(self._writing(), request)
+
+    async def unmerge(self, request: curation.Unmerge) -> curation.Entity:
+        return await entities.unmerge(self._writing(), request)
+
+    async def conflicts(self, query: curation.ConflictListing) -> curation.ConflictPage:
+        return await conflicts.list_conflicts(self._reading(), query)
+
+    async def decide(
+        self, conflict_id: str, decision: curation.Decision, final: bool = False
+    ) -> curation.FactConflict:
+        return await conflicts.decide(self._writing(), conflict_id, decision, final)
+
+    async def end_session(self, session: str) -> SessionEnded:
+        return await sessions.end_session(self._writing(), session)
+
+    async def reflect(self) -> Reflected:
+        return await sessions.reflect_now(self._writing())
+
+    async def rules(self) -> str:
+        return await rules_markdown(self._reading())
+
+    async def newest_rules(self, limit: int) -> list[Note]:
+        return await browse.newest_rules(self._reading(), limit)
+
+    async def status(self) -> Status:
+        return await store.status(self._reading().reader)
+
+    async def audit(self, query: curation.AuditListing) -> curation.AuditPage:
+        return await browse.audit_log(self._reading(), query)
+
+    async def jobs(self, query: JobListing) -> JobPage:
+        return await browse.list_jobs(self._reading(), query)
+
+    async def retry_jobs(self, request: Retry) -> Retried:
+        return await backlog.retry(self._writing(), request)
+
+    async def enrich(self, request: EnrichRequest) -> EnrichReply:
+        return await backlog.apply_model(self._writing(), request)
+
+    async def diagnostics(self) -> Diagnostics:
+        return await diagnose(self._writing())
+
+    async def export(self) -> AsyncIterator[bytes]:
+        return await export_namespace(self._reading())
+
+    async def restore(self, records: Sequence[Record]) -> WriteReply:
+        return WriteReply(results=await restore_records(self._writing(), records))
+
+    async def cursors(self, names: Sequence[str]) -> dict[str, str]:
+        return await sources.cursors(self._reading().reader, names)
+
+    async def save_cursor(self, name: str, cursor: str) -> None:
+        await save_cursors(self._writing(), {name: cursor})
+
+    async def capture(self, request: Capture, home: "Memory") -> Captured:
+        return await capture(self._writing(), home._writing(), request)
+
+    def _writing(self) -> Tenant:
+        self._grant.check_write(self._namespace)
+        return self._reading()
+
+    def _reading(self) -> Tenant:
+        self._grant.check_read(self._namespace)
+        engine = self._engine.snapshot()
+        if not self._grant.may_write:
+            # Hits slow decay, so a reader's go uncounted.
+            engine.unsaved_hits = defaultdict(Counter)
+        if not self._grant.is_admin:
+            # The machine's folders are not a tenant's to know of.
+            engine.policies = replace(engine.policies, sync_folders=())
+        return Tenant(engine, self._namespace, self._grant.actor)

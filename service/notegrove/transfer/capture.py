@@ -1,0 +1,40 @@
+"""Stores the turns that the OpenClaw plugin captures."""
+
+import asyncio
+
+from pydantic import ValidationError
+
+from notegrove.contract import limits
+from notegrove.contract.base import describe_problems
+from notegrove.contract.notes import NewNote
+from notegrove.contract.sources import Capture, Captured
+from notegrove.formats.openclaw.messages import turn_of
+from notegrove.formats.sources import place_name
+from notegrove.runtime.tenant import Tenant
+from notegrove.transfer.cursors import save_cursors, store_once
+
+
+async def capture(chat: Tenant, home: Tenant, request: Capture) -> Captured:
+    """`home` is the agent's own namespace, which keeps a note of where each of its sessions went."""
+    reply = Captured(namespace=chat.namespace, stored=0, duplicate=0)
+    turns = await asyncio.to_thread(_turns, request, reply.problems)
+    for start in range(0, len(turns), limits.NOTES_PER_BATCH):
+        for result in await store_once(chat, turns[start : start + limits.NOTES_PER_BATCH]):
+            reply.stored += result.status == "stored"
+            reply.duplicate += result.status == "duplicate"
+            if result.error:
+                reply.problems.append(result.error.message)
+    if reply.stored and chat.namespace != home.namespace:
+        await save_cursors(home, {place_name(request.session_id): chat.namespace})
+    return reply
+
+
+def _turns(request: Capture, problems: list[str]) -> list[NewNote]:
+    turns = []
+    for at, message in enumerate(request.messages):
+        try:
+            if turn := turn_of(message, request.session_id):
+                turns.append(turn)
+        except ValidationError as error:
+            problems.append(f"messages[{at}]: {describe_problems(error.errors())}")
+    return turns
