@@ -15,11 +15,11 @@ from pathlib import Path
 
 import httpx
 import psutil
-from tests.support.harness import environment
 
 from benchmarks.filler import sentence
 from benchmarks.service import Api, running_service
 from notegrove.local.disk import megabytes_in
+from tests.support.harness import environment
 
 
 def measured(api: Api, work: Callable[[], object]) -> tuple[float, float, float]:

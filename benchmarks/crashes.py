@@ -18,10 +18,10 @@ from itertools import count
 from pathlib import Path
 
 import httpx
-from tests.support.harness import Memory, Service, environment, scripted_models
-from tests.support.scripted import ScriptedEndpoint
 
 from benchmarks.filler import WHERE, WHO, sentence
+from tests.support.harness import Memory, Service, environment, scripted_models
+from tests.support.scripted import ScriptedEndpoint
 
 WRITERS = 4
 

@@ -7,12 +7,12 @@ from functools import cache
 from statistics import fmean
 
 import httpx
-from tests.support.scripted import Reply, ScriptedEndpoint
 
 from benchmarks.datasets import Conversation, read_locomo
 from benchmarks.recall import ask, data_options, llm_options, llm_settings
 from benchmarks.service import running_service, shared_neo4j
 from notegrove.contract.addresses import may_use_proxy
+from tests.support.scripted import Reply, ScriptedEndpoint
 
 VARIANTS = {
     "neither": {"link_notes": False, "evolve_notes": False},

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median, quantiles
 
 import psutil
-from tests.support.harness import cypher
 
 from benchmarks.filler import WHERE, WHO, sentence
 from benchmarks.service import Api, Refusal, running_service, shared_neo4j
 from notegrove.local.login import Login
+from tests.support.harness import cypher
 
 MIX = {
     "search": 35,

@@ -10,10 +10,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from tests.support.harness import Service
-
 from notegrove.config.settings import Settings
 from notegrove.local.server import LocalNeo4j
+from tests.support.harness import Service
 
 
 class Refusal(Exception):

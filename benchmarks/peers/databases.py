@@ -12,12 +12,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.harness import free_port
-
 from benchmarks.peers.environments import cache_dir, conda_postgres
 from benchmarks.peers.processes import run, running
 from notegrove.local.lock import lock_data_dir
 from notegrove.local.server import LocalNeo4j
+from tests.support.harness import free_port
 
 
 @contextmanager

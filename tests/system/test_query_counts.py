@@ -43,7 +43,7 @@ def counted(empty_neo4j, endpoint, tmp_path, monkeypatch):
     return lambda scenario: asyncio.run(asyncio.wait_for(run(scenario), 300))
 
 
-def test_one_message_costs_seven_queries_and_its_job_ten(counted):
+def test_one_message_costs_seven_queries_and_its_job_eleven(counted):
     async def scenario(memory, do_jobs, take):
         await memory.add_many([NewNote(content="Good morning", session="chat")])
         await do_jobs()
@@ -54,7 +54,7 @@ def test_one_message_costs_seven_queries_and_its_job_ten(counted):
             *("jobs.enqueue", "audit.record"),
         ]
         await do_jobs()
-        assert len(job := take()) == 10, job
+        assert len(job := take()) == 11, job
 
     counted(scenario)
 

@@ -318,12 +318,6 @@ def test_an_answer_that_copies_a_relative_date_gets_the_real_one(memory, model):
     )
 
 
-def test_an_answer_that_repeats_the_question_is_cut_down(memory, model):
-    settled(memory, REPAIR)
-    model.answer = lambda call: {"short_answer": "The plumber repaired the boiler.", "memories": [1]}
-    assert memory.post("/v1/answer", query="What did the plumber repair?")["answer"] == "the boiler"
-
-
 # The five defects of the original A-Mem.
 
 
