@@ -5,6 +5,10 @@ name: notegrove
 services:
   notegrove:
     build: .
+    # Any other NOTEGROVE_* setting goes there too. This needs Compose 2.24.
+    env_file:
+      - path: .env
+        required: false
     environment:
       NOTEGROVE_NEO4J_URI: bolt://neo4j:7687
       NOTEGROVE_NEO4J_USER: neo4j
@@ -28,6 +32,7 @@ services:
     environment:
       NEO4J_AUTH: neo4j/${NOTEGROVE_NEO4J_PASSWORD:?choose a password for Neo4j}
       NEO4J_server_memory_heap_max__size: 1g
+      NEO4J_db_memory_transaction_max: 512m
       NEO4J_server_memory_pagecache_size: 512m
       NEO4J_server_fleet__discovery_enabled: "false"
       NEO4J_dbms_fleet__manager_enabled: "false"

@@ -43,7 +43,7 @@ def write(
                 ],
                 "key": f"{writer}.{batch}.{at}" if with_keys else None,
             }
-            for at in range(chance.randint(1, 8))
+            for at in range(chance.randint(1, 40))
         ]
         while True:
             with suppress(httpx.TransportError):
@@ -88,7 +88,7 @@ def report(service: Service, acknowledged: dict[str, str]) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=30)
+    parser.add_argument("--kills", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     chance, flowing, finished = random.Random(options.seed), threading.Event(), threading.Event()
@@ -107,7 +107,7 @@ def main() -> None:
                 # A restarted Neo4j takes seconds over its first write, and most kills would fall within that.
                 flowing.clear()
                 assert flowing.wait(120), "no write is acknowledged any more"
-                time.sleep(chance.uniform(0, 6))
+                time.sleep(chance.uniform(0, 3))
                 print(f"Killing {victim}", file=sys.stderr, flush=True)
                 {"service": service, "worker": worker, "neo4j": service.java()}[victim].kill()
                 time.sleep(0.5)

@@ -9,5 +9,5 @@ CREATE (m:Mutation {namespace: $namespace, at: $now}) SET m += row
 
 // name: page
 MATCH (m:Mutation {namespace: $namespace})
-WHERE m.sequence < $before AND ($id IS NULL OR $id IN m.ids)
+WHERE m.sequence < $before AND ($id IS NULL OR $id IN m.ids OR $erased_id IN m.ids)
 RETURN m{.sequence, .at, .actor, .action, .ids} AS entry ORDER BY m.namespace DESC, m.sequence DESC LIMIT $limit

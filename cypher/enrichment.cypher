@@ -61,6 +61,9 @@ CALL (source, n) {
   MATCH (n)-[r]-(:Note) WHERE source.id IN r.sources DELETE r RETURN count(r) AS links
 }
 CALL (source, n) {
+  MATCH (n)-[:HAD]->(r) WHERE source.id IN r.evidence SET r.evidence = [id IN r.evidence WHERE id <> source.id]
+}
+CALL (source, n) {
   MATCH (n)-[:HAD]->(r) WHERE source.id IN r.generated_sources
   // A revision that also holds a user's earlier words keeps those.
   REMOVE r.generated_keywords, r.generated_tags, r.generated_context, r.generated_entities,

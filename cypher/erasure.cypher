@@ -19,10 +19,11 @@ ORDER BY session, position, before
 // name: notes
 UNWIND $ids AS id
 MATCH (n:Note {namespace: $namespace, id: id})
-WITH n, n.session AS session, COUNT { (n)-[:HAD]->() } AS revisions
+WITH n, id, n.hits > 0 AND n.key IS NOT NULL AS repeated, n.session AS session, COUNT { (n)-[:HAD]->() } AS revisions
 CALL (n) { MATCH (n)-[:HAS_PASSAGE|HAD]->(part) DETACH DELETE part }
 DETACH DELETE n
-RETURN count(*) AS notes, sum(revisions) AS revisions, collect(DISTINCT session) AS sessions
+RETURN count(*) AS notes, sum(revisions) AS revisions, collect(DISTINCT session) AS sessions,
+  collect(CASE WHEN repeated THEN id END) AS repeated
 
 // name: empty_sessions
 UNWIND $sessions AS name
@@ -36,21 +37,39 @@ MATCH (:Entity {namespace: $namespace, key: key})<-[:MENTIONS]-(n)
 RETURN DISTINCT n.id AS id
 
 // A scan, because a name can also stand in metadata or in an old revision, which no index covers.
-// name: holding_names
-MATCH (n:Note {namespace: $namespace}) WHERE n.id IS NOT NULL
-UNWIND [n] + [(n)-[:HAD]->(r) | r] AS holder
-UNWIND [field IN $fields | holder[field]]
-  // A note's own generated attributes go with their sources. A revision's may come from words since edited away.
-  + CASE WHEN holder:Revision THEN [
-    holder.generated_context, holder.generated_entities, holder.generated_keywords, holder.generated_tags
-  ] ELSE [] END AS texts
-UNWIND texts AS text
-WITH n, holder, text WHERE any(name IN $names WHERE toLower(normalize(text, NFKC)) CONTAINS name)
-RETURN n.id AS id, CASE WHEN holder:Revision THEN holder.version END AS revision, text
+// Text that is not ASCII may fold to anything, so it is always a suspect.
+// name: suspects
+RETURN COLLECT {
+  MATCH (n:Note {namespace: $namespace}) WHERE n.id IS NOT NULL AND EXISTS {
+    UNWIND [n] + [(n)-[:HAD]->(r) | r] AS holder
+    UNWIND $fields AS field
+    UNWIND holder[field] AS value
+    WITH toLower(toString(value)) AS text
+    WHERE NOT text =~ '\\p{ASCII}*' OR any(word IN $words WHERE text CONTAINS word)
+    RETURN text
+  }
+  RETURN [n.id, EXISTS { (n)-[:HAD]->() }]
+} AS notes, COLLECT {
+  MATCH (e:Entity {namespace: $namespace})
+  WHERE e.key IS NOT NULL AND any(word IN $words WHERE e.key CONTAINS word)
+  RETURN [e.key, e.name]
+} AS entities, COLLECT {
+  MATCH (m:Mutation {namespace: $namespace}) WHERE m.sequence IS NOT NULL
+  UNWIND m.ids AS id
+  WITH DISTINCT id WHERE NOT id =~ '\\p{ASCII}*' OR any(word IN $words WHERE toLower(id) CONTAINS word)
+  RETURN id
+} AS logged_ids
 
 // name: revisions
-UNWIND $rows AS row
-MATCH (:Note {namespace: $namespace, id: row.id})-[:HAD]->(r {version: row.version}) DETACH DELETE r
+MATCH (:Note {namespace: $namespace, id: $id})-[:HAD]->(r)
+SET r.content = coalesce($contents[toString(r.version)], r.content)
+WITH r
+CALL (r) {
+  WITH r WHERE r.version IN $blanked
+  REMOVE r.generated_keywords, r.generated_tags, r.generated_context, r.generated_entities,
+    r.generated_sources, r.generated_by
+}
+WITH r WHERE r.version IN $gone DETACH DELETE r
 
 // A namespace goes in batches. Entities go before notes, so that no edge outlives its evidence.
 // name: namespace_batch
@@ -72,3 +91,15 @@ RETURN count(*) AS nodes, sum(toInteger(note)) AS notes, sum(toInteger(entity)) 
 
 // name: namespace
 MATCH (n:Namespace {name: $namespace}) DELETE n
+
+// name: mask_ids
+CALL () {
+  MATCH (m:Mutation {namespace: $namespace})
+  WHERE m.sequence IS NOT NULL AND any(id IN m.ids WHERE $masks[id] IS NOT NULL)
+  SET m.ids = [id IN m.ids | coalesce($masks[id], id)]
+}
+MATCH (s:Source {namespace: $namespace}) WHERE s.name STARTS WITH 'note:' AND $masks[s.cursor] IS NOT NULL
+SET s.cursor = $masks[s.cursor]
+
+// name: further_keys
+MATCH (s:Source {namespace: $namespace}) WHERE s.name STARTS WITH 'key:' AND s.cursor IN $ids DELETE s

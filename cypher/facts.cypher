@@ -24,8 +24,9 @@ RETURN scope.subject AS subject,
       AND coalesce(c.conflict, '') <> 'rejected'
     MATCH (n:Note)-[:STATES]->(c)
     RETURN c{
-      .id, .type, .time, .valid_to, .sequence, .accepted, .generated, .conflict, .rival_id, .ended_at, target,
-      note_id: n.id, note_until: n.until
+      .id, .type, .sequence, .accepted, .generated, .conflict, .rival_id, target, note_id: n.id,
+      time: toString(c.time), valid_to: toString(c.valid_to), ended_at: toString(c.ended_at),
+      note_until: toString(n.until)
     }
   } AS claims,
   COLLECT {

@@ -22,7 +22,13 @@ RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null
 
 // name: taken
 RETURN COLLECT { UNWIND $ids AS id MATCH (:Note {namespace: $namespace, id: id}) RETURN id } AS ids,
-  COLLECT { UNWIND $keys AS key MATCH (n:Note {namespace: $namespace, key: key}) RETURN [key, n.id] } AS keys
+  COLLECT { UNWIND $keys AS key MATCH (n:Note {namespace: $namespace, key: key[0]}) RETURN [key[0], n.id] }
+  + COLLECT {
+    UNWIND $keys AS key
+    MATCH (s:Source {namespace: $namespace, name: key[1]})
+    MATCH (n:Note {namespace: $namespace, id: s.cursor})
+    RETURN [key[0], n.id]
+  } AS keys
 
 // name: links
 MATCH (n:Note {namespace: $namespace, id: $id})-[r]-(other:Note)
@@ -139,3 +145,16 @@ MATCH (rule:Note {layer: 'rule'})-[:DERIVED_FROM]->(n)
 WHERE rule.made_by IS NOT NULL AND NOT EXISTS { ()-[:SUPERSEDES]->(rule) }
 LET last = COLLECT { MATCH (rule)-[:DERIVED_FROM]->(event) RETURN event ORDER BY event.until DESC }[0]
 SET rule.superseded_by = last.superseded_by, rule.until = last.until
+
+// name: sizes
+UNWIND $ids AS id
+MATCH (n:Note {namespace: $namespace, id: id})
+RETURN id, size(n.content) + coalesce(size(n.metadata), 0) AS size
+
+// name: reindex
+UNWIND $rows AS row
+MATCH (n:Note {namespace: $namespace, id: row.id})
+SET n += row.properties
+WITH n, row
+MATCH (n)-[:HAS_PASSAGE]->(p)
+SET p.scope = n.scope, p += coalesce(row.parts[toString(p.start)], {})

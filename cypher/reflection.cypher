@@ -59,7 +59,7 @@ MATCH (source:Note {namespace: $namespace, id: pair[1]})
 MERGE (made)-[:DERIVED_FROM]->(source)
 
 // A derived note that goes because a source does is made again from the others, so the cursors go back.
-// One that a user erases for its own sake must not return, so its sources remember its type.
+// One that a user erases for its own sake must not return, so its sources remember its type, or its layer.
 // name: before_erasing
 UNWIND $ids AS id
 MATCH (made:Note {namespace: $namespace, id: id})-[:DERIVED_FROM]->(source)
@@ -67,7 +67,9 @@ WITH made, collect(source) AS sources
 WITH made, sources, any(source IN sources WHERE source.id IN $gone) AS again
 UNWIND sources AS source
 CALL (source, made, again) {
-  WITH source, made WHERE NOT again SET source.dismissed = coalesce(source.dismissed, []) + made.type
+  WITH source, coalesce(nullIf(made.type, ''), made.layer) AS type
+  WHERE NOT again AND NOT type IN coalesce(source.dismissed, [])
+  SET source.dismissed = coalesce(source.dismissed, []) + type
 }
 WITH source WHERE again
 CALL (source) {

@@ -74,7 +74,8 @@ CALL (by_meaning, by_words) {
 // 4. Each candidate once. Reading properties is most of this query's cost, so `card` holds all that only the
 // service's own code changes, and only the best matches by words have their vectors read.
 LET passages = [unit IN by_meaning + by_words WHERE unit:Passage]
-LET others = by_words + nearby + linked + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
+LET named = COLLECT { UNWIND $ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
+LET others = by_words + nearby + linked + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
 LET compared = [n IN by_words[..$compared] WHERE NOT n IN by_meaning |
   [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
 CALL (scored, compared, others, passages, until, facts_at) {

@@ -1,4 +1,4 @@
-// What has been imported. Names and cursors are digests and counts, so erasing a note never has to edit them.
+// What has been imported. Names and cursors are digests, counts and ids, never a note's text.
 
 // name: cursors
 UNWIND $names AS name

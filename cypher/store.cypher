@@ -14,8 +14,9 @@ WITH s WHERE all(key IN keys($before) WHERE coalesce(s[key] = $before[key], s[ke
 SET s += $after
 RETURN true AS swapped
 
+// Only ours. Another program's index may take days, or have failed.
 // name: await_indexes
-CALL db.awaitIndexes(86400)
+UNWIND $names AS name CALL db.awaitIndex(name, 86400)
 
 // name: ping
 RETURN 1 AS alive

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from scripted import ScriptedEndpoint
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "walk")
 pytest_plugins = ["services"]
 
 settings.register_profile(

@@ -29,6 +29,7 @@ function memoryFor(api) {
   const config = { ...DEFAULTS, ...api.pluginConfig };
   const key = JSON.stringify(config);
   if (!memories.has(key)) memories.set(key, new Memory(config, api.logger));
+  memories.get(key).timeZone = api.config?.agents?.defaults?.userTimezone;
   return memories.get(key);
 }
 

@@ -42,7 +42,7 @@ export class Memory {
     if (!this.#captures(context)) return;
     const unseen = this.#marks.unseen(context.sessionId, messages);
     for (const batch of batches(this.#written.replaceIn(context.sessionKey, unseen))) {
-      this.spool.add({ ...chatOf(context), session_id: context.sessionId, messages: batch });
+      this.spool.add({ ...chatOf(context), session_id: context.sessionId, time_zone: this.timeZone, messages: batch });
     }
     this.#written.clear(context.sessionKey);
     this.#marks.advance(context.sessionId, messages);
@@ -134,8 +134,9 @@ export class Memory {
     if (!item) return;
     const signal = AbortSignal.timeout(DELIVERY_MS);
     if (item.messages) {
-      const { namespace, problems } = await this.service.post("/v1/openclaw/capture", item, signal);
+      const { namespace, problems, masked_secrets } = await this.service.post("/v1/openclaw/capture", item, signal);
       if (!namespace) throw this.service.stranger();
+      if (masked_secrets) this.logger.info(`notegrove masked ${masked_secrets} secrets`);
       if (problems?.length) this.logger.warn(`notegrove refused messages: ${problems.join("; ")}`);
       return;
     }

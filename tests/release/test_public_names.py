@@ -1,6 +1,6 @@
-"""What users' programs rely on. Lines may be added to the pinned files, and none may go.
+"""What users' programs rely on. Each release pins what it adds in files of its own, and no line may go.
 
-After adding something on purpose, run these tests with PIN=1. That never drops a line.
+After adding something on purpose, run these tests with PIN=1. That adds it to the next release's files.
 """
 
 import inspect
@@ -15,15 +15,20 @@ from notegrove.client import models
 from notegrove.config.settings import Settings
 from notegrove.mcp.tools import TOOLS
 
+HERE = Path(__file__).parent
+NEXT_RELEASE = 2
 PROSE = ("description", "summary", "title", "info", "tags")
 
 
-def check(name, lines):
-    path, lines = Path(__file__).with_name(name), set(lines)
-    pinned = set(path.read_text(encoding="utf-8").splitlines())
+def check(stem, lines):
+    lines = set(lines)
+    pinned = {
+        line for path in HERE.glob(f"{stem}*.txt") for line in path.read_text(encoding="utf-8").splitlines()
+    }
     assert sorted(pinned - lines) == [], "released, so programs may rely on these"
     if os.environ.get("PIN"):
-        path.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8")
+        with (HERE / f"{stem}_{NEXT_RELEASE}.txt").open("a", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in sorted(lines - pinned))
     else:
         assert sorted(lines - pinned) == [], "new, and not pinned yet"
 
@@ -85,8 +90,8 @@ def names():
 
 
 def test_the_openapi_document_is_the_pinned_one(service):
-    check("openapi.txt", contract(service.http.get("/openapi.json").json()))
+    check("openapi", contract(service.http.get("/openapi.json").json()))
 
 
 def test_the_names_of_the_client_commands_settings_and_tools_are_the_pinned_ones():
-    check("names.txt", names())
+    check("names", names())

@@ -39,6 +39,13 @@ def holds(record, released):
 @pytest.fixture(scope="module")
 def opened(spare_neo4j, embedder, tmp_path_factory):
     load_store(emptied(spare_neo4j, 64), HERE / "store_1.jsonl")
+    # As erasing a rule and a turn left a store of that format.
+    cypher(spare_neo4j, "MATCH (n:Note {layer: 'event'}) WHERE n.dismissed IS NULL SET n.dismissed = ['']")
+    cypher(
+        spare_neo4j,
+        "CREATE (:Session {namespace: 'released', name: 'emptied', id: 'e', position: 1, cursor: 1, "
+        "active_at: datetime('0001-01-01T00:00Z')})",
+    )
     embedder.script = partial(embeddings, dimensions=64)
     with Service(
         tmp_path_factory.mktemp("released") / "data", spare_neo4j, **scripted_models(embedder)
@@ -59,3 +66,15 @@ def test_a_released_store_and_a_released_export_open_whole(opened, namespace):
     assert "汤圆" in memory.search("汤圆")[0]["content"]
     assert memory.facts("Pi") == {("Pia", "lives_in", "Graz")}
     assert memory.write("The ferry leaves at ten from now on.")[0]["status"] == "duplicate"
+
+
+def test_a_released_store_is_indexed_anew(opened):
+    memory = Memory(opened, "released")
+    tagged = memory.cypher(
+        "MATCH (n:Note {namespace: $namespace}) WHERE n.tags IS NOT NULL RETURN n.id AS id, n.tags[0] AS tag"
+    )
+    assert tagged
+    for note in tagged:
+        assert note["id"] in memory.ids(
+            "anything", filters={"supplied_tags": note["tag"], "include_superseded": True}
+        )

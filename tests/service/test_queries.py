@@ -40,8 +40,6 @@ def test_every_query_plans_and_none_scans_other_namespaces(service):
 
 
 def test_the_migrations_add_up_to_the_indexes(service):
-    declared = {
-        re.search(r"(?:INDEX|CONSTRAINT) (\w+)", text)[1] for step in migrations().values() for text in step
-    }
+    declared = set(re.findall(r"CREATE [A-Z ]*(?:INDEX|CONSTRAINT) (\w+)", str(migrations())))
     found = {row["name"] for row in service.cypher("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")}
     assert found == declared | {"note_vector_a", "entity_vector_a"}

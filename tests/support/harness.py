@@ -1,5 +1,6 @@
 """Real services for tests: a process, and one namespace on it."""
 
+import json
 import os
 import secrets
 import socket
@@ -238,6 +239,21 @@ class Memory:
         response = self.service.http.get("/v1/export", params={"namespace": self.namespace})
         assert response.status_code == 200, response.text
         return response.text
+
+    def restored(self, export, records_at_once=50):
+        """A fresh namespace that has been given an export's text."""
+        copy, records = Memory(self.service), [json.loads(line) for line in export.split("\n")[1:-2]]
+        for start in range(0, len(records), records_at_once):
+            copy.post("/v1/import", records=records[start : start + records_at_once])
+        return copy
+
+    def stored_text(self):
+        """Every property of the namespace's nodes and relationships, in lower case, without the vectors."""
+        rows = self.cypher(
+            "MATCH (n {namespace: $namespace}) UNWIND [n] + [(n)-[r]->() | r] AS x "
+            "RETURN [key IN keys(x) WHERE NOT key STARTS WITH 'embedding_' | x[key]] AS held"
+        )
+        return str(rows).lower()
 
     def settle(self, seconds=120):
         wait_for(lambda: not any(self.status()["jobs"].values()), seconds, "the jobs")

@@ -25,6 +25,16 @@ def error(status, message="no", **headers):
     )
 
 
+# As providers answer an empty account, a dead key or a late failure, each with words of its reason.
+OUTAGES = [
+    (error(402, "Insufficient Balance"), "Insufficient Balance"),
+    (error(400, "Your credit balance is too low"), "credit balance"),
+    (Reply([{"error": {"message": "API key not valid"}}], 400), "API key not valid"),
+    (Reply({"error": {"message": "Over your quota", "code": "insufficient_quota"}}, 429), "Over your quota"),
+    (Reply({"error": {"code": 502, "message": "Upstream died"}}), "Upstream died"),
+]
+
+
 def embeddings(request, dimensions=384):
     """Texts that share words get near vectors."""
 

@@ -71,7 +71,7 @@ def test_a_batch_that_is_sent_again_is_not_embedded_again(counted, endpoint):
     counted(scenario)
 
 
-def test_a_search_is_one_query_and_only_large_hits_cost_another(counted):
+def test_a_search_is_one_query_and_only_large_hits_cost_more(counted):
     async def scenario(memory, do_jobs, take):
         await memory.add_many([NewNote(content="The ferry is late", metadata={"pier": 4})])
         take()
@@ -82,7 +82,7 @@ def test_a_search_is_one_query_and_only_large_hits_cost_another(counted):
         await memory.add_many([NewNote(content=long), NewNote(content="Kites fly", metadata=large)])
         take()
         hits = {hit.content: hit for hit in (await memory.search(SearchRequest(query="kiosk kites"))).hits}
-        assert take() == ["search.candidates", "notes.get"]
+        assert take() == ["search.candidates", "notes.sizes", "notes.get"]
         assert long.endswith(hits[long].excerpt) and hits[long].excerpt.endswith("kites.")
         assert hits["Kites fly"].metadata == large
 

@@ -392,3 +392,14 @@ def test_there_is_history_and_describing_sees_the_date_and_earlier_turns(memory,
         memory.post(f"/v1/notes/{boiler}/revert", version=latest["version"])["context"] == latest["context"]
     )
     assert latest["context"].startswith("Described")
+
+
+def test_a_long_note_gets_its_vectors_while_the_model_is_busy(memory, model):
+    model.hold("describe")
+    memory.add(BOILER)
+    wait_for(lambda: model.asked("describe"))
+    memory.add("Crates hold spare gaskets. " * 250)
+    bare = (
+        "MATCH (:Note {namespace: $namespace})-[:HAS_PASSAGE]->(p) WHERE p.embedding_a IS NULL RETURN p.start"
+    )
+    wait_for(lambda: not memory.cypher(bare), 30, "the vectors")

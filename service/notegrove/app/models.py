@@ -23,7 +23,8 @@ def make_chat(settings: Settings) -> Chat | None:
             settings.llm_api_key,
             settings.llm_timeout_seconds,
             attempts=2,
-        )
+        ),
+        settings.llm_extra_body,
     )
 
 
@@ -73,4 +74,4 @@ def make_embedder(settings: Settings) -> Embedder:
         settings.embedding_timeout_seconds,
         settings.embedding_attempts,
     )
-    return HostedEmbedder(endpoint, settings.embedding_dimensions)
+    return HostedEmbedder(endpoint, settings.embedding_dimensions, settings.prefixes)

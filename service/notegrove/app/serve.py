@@ -26,6 +26,7 @@ from notegrove.contract.addresses import is_loopback
 from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.contract.errors import StartupError
 from notegrove.contract.search import SearchRequest
+from notegrove.curate.reindexing import reindex
 from notegrove.curate.time_rules import apply_time_rules
 from notegrove.domain.access import ADMIN
 from notegrove.formats.jsonl import Entry, read_notes
@@ -110,11 +111,17 @@ def _explaining_port_failures(settings: Settings) -> Iterator[None]:
 
 
 async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.socket, demo: bool) -> None:
+    # A host that withholds the environment leads to another file and store than a terminal does.
+    log.info(
+        "Settings come from %s",
+        f"{settings.file} and the environment" if settings.file else "the environment alone",
+    )
     log.info(
         "Starting Neo4j in %s" if neo4j else "Connecting to %s",
         settings.data_dir if neo4j else settings.neo4j_uri,
     )
     async with open_engine(settings, neo4j) as engine:
+        await reindex(engine.database)
         await apply_time_rules(engine)
         if demo:
             await _load_demo(engine)

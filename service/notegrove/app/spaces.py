@@ -11,7 +11,7 @@ from notegrove.config.settings import Settings
 from notegrove.contract import limits
 from notegrove.contract.errors import Conflict, ModelRefused, ModelUnavailable, StartupError
 from notegrove.contract.ids import new_id
-from notegrove.domain.scale import PROBES, measure_scale
+from notegrove.domain.scale import PROBES, Prefixes, measure_scale
 from notegrove.graph import embedders, store, vectors
 from notegrove.graph.database import Database
 from notegrove.graph.embedders import EmbedderRecord
@@ -38,7 +38,8 @@ async def open_space(database: Database, embedder: Embedder, settings: Settings)
             dimensions = len(await embedder.embed_query("dimensions"))
     # A move may have changed only the size, which an endpoint that is away cannot tell us.
     resized = embedder.model in record.replaces and record.shortened != bool(settings.embedding_dimensions)
-    if resized or (embedder.model, dimensions) != (record.model, record.dimensions):
+    same_model = not resized and (embedder.model, dimensions) == (record.model, record.dimensions)
+    if not same_model or settings.prefixes != record.prefixes:
         if embedder.model in record.replaces:
             log.warning("The store has moved to %s, which is used. Name it in the settings.", record.model)
             await embedder.close()
@@ -47,6 +48,12 @@ async def open_space(database: Database, embedder: Embedder, settings: Settings)
             await vectors.drop_indexes(database, record.slot)
             await embedders.change(database, state, current=None)
             return await open_space(database, embedder, settings)
+        elif same_model:
+            raise StartupError(
+                f"This store's vectors were made with the prefixes {tuple(record.prefixes)}, and the settings give "
+                f"{tuple(settings.prefixes)}. Set them back, or make the vectors anew with "
+                f"`notegrove reembed {record.model} --base-url URL`, which takes the prefixes from the settings."
+            )
         else:
             configured = embedder.model if embedder.model != record.model else f"{dimensions} dimensions"
             raise StartupError(
@@ -76,21 +83,26 @@ async def measure(embedder: Embedder, settings: Settings, slot: str, base_url: s
         )
     scale = measure_scale(questions, statements)
     shortened = settings.embedding_dimensions is not None
-    return EmbedderRecord(slot, new_id(), embedder.model, base_url, dimensions, shortened, scale)
+    return EmbedderRecord(
+        slot, new_id(), embedder.model, base_url, dimensions, shortened, scale, prefixes=settings.prefixes
+    )
 
 
-def with_embedder(settings: Settings, model: str, base_url: str | None, dimensions: int | None) -> Settings:
+def with_embedder(
+    settings: Settings, model: str, base_url: str | None, dimensions: int | None, prefixes: Prefixes
+) -> Settings:
     """A key is sent only to the endpoint that it was set for."""
     same_endpoint = base_url == settings.embedding_base_url
     key = settings.next_embedding_api_key or (settings.embedding_api_key if same_endpoint else None)
     chosen = {"model": model, "base_url": base_url, "dimensions": dimensions, "api_key": key}
+    chosen |= {"query_prefix": prefixes.query, "document_prefix": prefixes.document}
     return settings.model_copy(update={f"embedding_{name}": value for name, value in chosen.items()})
 
 
 async def recorded_embedder(settings: Settings, record: EmbedderRecord) -> Embedder:
     dimensions = record.dimensions if record.shortened else None
     return await asyncio.to_thread(
-        make_embedder, with_embedder(settings, record.model, record.base_url, dimensions)
+        make_embedder, with_embedder(settings, record.model, record.base_url, dimensions, record.prefixes)
     )
 
 

@@ -12,6 +12,7 @@ from notegrove.app.spaces import measure, recorded_embedder, with_embedder
 from notegrove.config.settings import Settings
 from notegrove.contract.errors import InvalidRequest
 from notegrove.curate.reembedding import Tally, abandon_next, move_to
+from notegrove.domain.scale import NO_PREFIXES, Prefixes
 from notegrove.graph import embedders, store
 from notegrove.graph.copying import copy_database
 from notegrove.graph.database import Database
@@ -34,11 +35,12 @@ class Target:
     model: str
     base_url: str | None
     dimensions: int | None
+    prefixes: Prefixes = NO_PREFIXES
 
     def is_met_by(self, record: EmbedderRecord | None) -> bool:
         return (
             record is not None
-            and record.model == self.model
+            and (record.model, record.prefixes) == (self.model, self.prefixes)
             and self.dimensions == (record.dimensions if record.shortened else None)
         )
 
@@ -47,6 +49,10 @@ def reembed(
     settings: Settings, target: Target | None, skip_refused: bool, on_progress: OnProgress
 ) -> tuple[EmbedderRecord, Tally]:
     """With no target, it finishes the move that was begun."""
+    if target and "?" in (target.base_url or ""):
+        raise InvalidRequest("The address may hold no `?`. For Azure, use the form that ends in /openai/v1/.")
+    if target and any(target.prefixes) and not target.base_url:
+        raise InvalidRequest("Prefixes are for a hosted embedder, so name its --base-url.")
     if target and "@" in (target.base_url or ""):
         raise InvalidRequest(
             "The address is stored, so it may hold no login. Set NOTEGROVE_NEXT_EMBEDDING_API_KEY."
@@ -84,7 +90,7 @@ async def _begin(database: Database, settings: Settings, target: Target) -> Embe
     if target.is_met_by(state.current):
         await abandon_next(database)
         return state.current
-    chosen = with_embedder(settings, target.model, target.base_url, target.dimensions)
+    chosen = with_embedder(settings, target.model, target.base_url, target.dimensions, target.prefixes)
     embedder = await asyncio.to_thread(make_embedder, chosen)
     try:
         record = await measure(embedder, chosen, "b" if state.current.slot == "a" else "a", target.base_url)

@@ -67,6 +67,7 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
                 settings.auto_reflect_interval_minutes,
                 settings.rules_dir or settings.data_dir / "rules",
                 settings.read_fusion,
+                settings.mask_secrets,
             ),
         )
         stack.push_async_callback(lambda: engine.space.embedder.close())

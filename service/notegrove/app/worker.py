@@ -39,7 +39,7 @@ class Worker:
         self._engine = engine
         self._handlers = handlers
         self._lease = timedelta(seconds=lease_seconds)
-        self._lanes = [Lane.QUICK] + [Lane.MODEL] * model_calls
+        self._lanes = [Lane.QUICK, Lane.EMBED] + [Lane.MODEL] * model_calls
         self._stopping = False
         self._last_served = dict.fromkeys(Lane, "")
 
@@ -81,7 +81,11 @@ class Worker:
             return False
         self._last_served[lane] = namespace
         limit = (
-            1 if lane is Lane.MODEL else QUICK_BATCH_WHILE_SEARCHING if engine.traffic.busy else QUICK_BATCH
+            1
+            if lane is not Lane.QUICK
+            else QUICK_BATCH_WHILE_SEARCHING
+            if engine.traffic.busy
+            else QUICK_BATCH
         )
         with suppress(NotFound):  # the namespace was erased meanwhile
             held = await engine.database.write(
@@ -106,7 +110,7 @@ class Worker:
             metrics.JOBS.labels(first.kind, "put_off").inc(len(held))
             delay, reason = (
                 max(_backoff(first.postponed), timedelta(seconds=outage.retry_after_seconds or 0)),
-                str(outage),
+                outage.brief,
             )
             await self._write(namespace, lambda tx: jobs.put_off(tx, held, delay, reason))
             # The next job would meet the same outage.

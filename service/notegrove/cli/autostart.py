@@ -75,9 +75,13 @@ def _launchd(command: list[str]) -> LoginItem:
         "StandardOutPath": log,
         "StandardErrorPath": log,
     }
-    return LoginItem(
-        file, plistlib.dumps(agent), [["launchctl", "load", str(file)]], ["launchctl", "unload", str(file)]
+    # `load` and `unload` exit with 0 even when they fail.
+    domain = f"gui/{os.getuid()}"
+    start, stop = (
+        ["launchctl", "bootstrap", domain, str(file)],
+        ["launchctl", "bootout", f"{domain}/{_LABEL}"],
     )
+    return LoginItem(file, plistlib.dumps(agent), [start], stop)
 
 
 def _windows(command: list[str]) -> LoginItem:

@@ -77,7 +77,7 @@ def plan_visit(settings: Settings, query: str) -> Visit:
     server = urlsplit(uri)
     fields = {
         "dbms": f"{server.scheme}://{user}@{server.netloc.rpartition('@')[2]}",
-        "db": settings.neo4j_database,
+        **({"db": settings.neo4j_database} if settings.neo4j_database else {}),
         "cmd": "edit",
         "arg": query,
     }

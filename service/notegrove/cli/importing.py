@@ -33,10 +33,12 @@ class RemoteDestination:
     async def save_cursor(self, namespace: str, name: str, cursor: str) -> None:
         self.client.in_namespace(namespace).save_cursor(name, cursor)
 
-    async def store_once(self, namespace: str, notes: Sequence[NewNote]) -> list[WriteResult]:
+    async def store_once(
+        self, namespace: str, notes: Sequence[NewNote], mask_secrets: bool
+    ) -> list[WriteResult]:
         # Lets Ctrl-C through.
         await asyncio.sleep(0)
-        return self.client.in_namespace(namespace).add_once(notes).results
+        return self.client.in_namespace(namespace).add_once(notes, mask_secrets=mask_secrets).results
 
 
 def import_path(

@@ -23,6 +23,10 @@ def reembed(
     dimensions: Annotated[
         int | None, Option(min=1, max=limits.DIMENSIONS, help="The size to ask the endpoint for.")
     ] = None,
+    query_prefix: Annotated[str | None, Option(metavar="TEXT", help="What it needs before a query.")] = None,
+    document_prefix: Annotated[
+        str | None, Option(metavar="TEXT", help="What it needs before a note.")
+    ] = None,
     skip_refused: Annotated[bool, Option("--skip-refused", help="Go on if it refuses some notes.")] = False,
     data_dir: DataDir = None,
     config: Config = None,
@@ -31,16 +35,21 @@ def reembed(
     """Move the store to another embedder, while the service runs."""
     from notegrove.app import upkeep
     from notegrove.config.settings import load_settings
+    from notegrove.domain.scale import NO_PREFIXES, Prefixes
 
     if model is None and (base_url or dimensions):
         raise typer.BadParameter("--base-url and --dimensions need the model's name too")
     if base_url and not base_url.startswith(("http://", "https://")):
         raise typer.BadParameter("--base-url must start with http:// or https://")
-    target = upkeep.Target(model, base_url, dimensions) if model else None
+    settings = load_settings(config, data_dir=data_dir)
+    usual = settings.prefixes if model == settings.embedding_model else NO_PREFIXES
+    prefixes = Prefixes(
+        usual.query if query_prefix is None else query_prefix,
+        usual.document if document_prefix is None else document_prefix,
+    )
+    target = upkeep.Target(model, base_url, dimensions, prefixes) if model else None
     with _working("Embedding") as on_progress:
-        record, tally = upkeep.reembed(
-            load_settings(config, data_dir=data_dir), target, skip_refused, on_progress
-        )
+        record, tally = upkeep.reembed(settings, target, skip_refused, on_progress)
     if as_json:
         moved = {"model": record.model, "dimensions": record.dimensions}
         terminal.print_json(moved | {"vectors": tally.vectors, "refused": sorted(tally.refused)})

@@ -17,6 +17,9 @@ MaxTokens = Annotated[int | None, Option(help="The most tokens that the memories
 Layers = Annotated[list[str] | None, Option(help="Only message, event or rule. Repeatable.")]
 Types = Annotated[list[str] | None, Option("--type", help="Only this event type. Repeatable.")]
 Tags = Annotated[list[str] | None, Option("--tag", help="Only notes with this tag. Repeatable.")]
+SuppliedTags = Annotated[
+    list[str] | None, Option("--supplied-tag", help="The same, but not a generated tag.")
+]
 Speakers = Annotated[list[str] | None, Option(help="Only this speaker. Repeatable.")]
 Sessions = Annotated[list[str] | None, Option(help="Only this conversation. Repeatable.")]
 ExcludeSession = Annotated[str | None, Option(help="Leave this conversation out.")]
@@ -33,6 +36,7 @@ def search(
     layer: Layers = None,
     type: Types = None,
     tags: Tags = None,
+    supplied_tags: SuppliedTags = None,
     speaker: Speakers = None,
     session: Sessions = None,
     exclude_session: ExcludeSession = None,
@@ -114,6 +118,7 @@ def list_(
     layer: Layers = None,
     type: Types = None,
     tags: Tags = None,
+    supplied_tags: SuppliedTags = None,
     speaker: Speakers = None,
     session: Sessions = None,
     exclude_session: ExcludeSession = None,

@@ -88,9 +88,11 @@ class AsyncClient(BaseClient):
         """What the note held before each change, newest first."""
         return await self._run(self._calls.history(note_id))
 
-    async def revert(self, note_id: str, version: int) -> models.LinkedNote:
+    async def revert(
+        self, note_id: str, version: int, *, expected_version: int | None = None
+    ) -> models.LinkedNote:
         """Makes the note what it was at an earlier version. This is itself a new version."""
-        return await self._run(self._calls.revert(note_id, version))
+        return await self._run(self._calls.revert(note_id, version, expected_version))
 
     async def forget(self, note_id: str) -> models.Receipt:
         """Erases a note, its history and all that was made from it."""
@@ -195,9 +197,11 @@ class AsyncClient(BaseClient):
         """For importers: restores records of an export. Sending them again changes nothing."""
         return await self._run(self._calls.restore(records))
 
-    async def add_once(self, notes: Sequence[models.NewNote]) -> models.WriteReply:
+    async def add_once(
+        self, notes: Sequence[models.NewNote], *, mask_secrets: bool = False
+    ) -> models.WriteReply:
         """For importers: an id or key that came this way before is not stored again, even once erased."""
-        return await self._run(self._calls.add_once(notes))
+        return await self._run(self._calls.add_once(notes, mask_secrets))
 
     async def cursors(self, names: Sequence[str]) -> dict[str, str]:
         """For importers: how far these sources have been read."""

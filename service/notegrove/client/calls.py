@@ -76,8 +76,8 @@ class Calls:
     def history(self, note_id: str) -> Plan[models.History]:
         return self._send("GET", f"/v1/notes/{_id(note_id)}/history", self._request(Scoped), models.History)
 
-    def revert(self, note_id: str, version: int) -> Plan[models.LinkedNote]:
-        request = self._request(curation.Revert, version=version)
+    def revert(self, note_id: str, version: int, expected_version: int | None) -> Plan[models.LinkedNote]:
+        request = self._request(curation.Revert, version=version, expected_version=expected_version)
         return self._send_once("POST", f"/v1/notes/{_id(note_id)}/revert", request, models.LinkedNote)
 
     def forget(self, note_id: str) -> Plan[models.Receipt]:
@@ -153,8 +153,8 @@ class Calls:
             "POST", "/v1/import", self._request(RestoreRequest, records=named), models.WriteReply
         )
 
-    def add_once(self, notes: Sequence[models.NewNote]) -> Plan[models.WriteReply]:
-        return self._write("/v1/sources/notes", notes)
+    def add_once(self, notes: Sequence[models.NewNote], mask_secrets: bool) -> Plan[models.WriteReply]:
+        return self._write("/v1/sources/notes", notes, mask_secrets)
 
     def cursors(self, names: Sequence[str]) -> Plan[dict[str, str]]:
         request = self._request(CursorQuery, names=names)
@@ -166,9 +166,16 @@ class Calls:
     def _request(self, kind: type[M], /, **fields: object) -> M:
         return _checked(kind, {"namespace": self.namespace, **_given(**fields)})
 
-    def _write(self, path: str, notes: Sequence[object]) -> Plan[models.WriteReply]:
+    def _write(
+        self, path: str, notes: Sequence[object], mask_secrets: bool = False
+    ) -> Plan[models.WriteReply]:
         exchange = Exchange(self.url, self.retries, repeatable=True)
-        return write(exchange, path, self._request(WriteRequest, notes=notes), self.get)
+        return write(
+            exchange,
+            path,
+            self._request(WriteRequest, notes=notes, mask_secrets=mask_secrets or None),
+            self.get,
+        )
 
     def _erase(self, path: str) -> Plan[models.Receipt]:
         return self._send_once("DELETE", path, self._request(Scoped), models.Receipt)

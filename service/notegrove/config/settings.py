@@ -1,6 +1,7 @@
 """Settings, from a YAML file, NOTEGROVE_* variables and flags. Each of these overrides the one before."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,6 +22,7 @@ from notegrove.contract.base import AnyCase, describe_problems
 from notegrove.contract.errors import InvalidRequest, StartupError
 from notegrove.domain.decay import Decay
 from notegrove.domain.policies import ReadFusion
+from notegrove.domain.scale import Prefixes
 from notegrove.formats.decoding import read_text
 
 
@@ -30,12 +32,27 @@ def _web_address(url: str) -> str:
     return url
 
 
+def _model_address(url: str) -> str:
+    if "?" in url:
+        raise ValueError("may hold no `?`. For Azure, use the form https://NAME.openai.azure.com/openai/v1/")
+    return url
+
+
+def default_data_dir() -> Path:
+    usual = platformdirs.user_data_path("notegrove", False)
+    # A packaged host such as Claude Desktop gives its children a private AppData, which goes when it does.
+    if sys.platform == "win32" and not (usual / "neo4j").exists():
+        return Path.home() / ".notegrove"
+    return usual
+
+
 def _comma_separated(value: object) -> object:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Url = Annotated[str, AfterValidator(_web_address)]
+ModelUrl = Annotated[Url, AfterValidator(_model_address)]
 Secret = Annotated[str | None, Field(repr=False)]
 # A blank key is no key, and never one that an empty header would match.
 Key = Annotated[Secret, AfterValidator(lambda key: (key or "").strip() or None)]
@@ -59,7 +76,7 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     log_level: Annotated[Literal["info", "warning", "error"], AnyCase] = "info"
     min_free_megabytes: int = Field(256, ge=0)
-    data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("notegrove", False))
+    data_dir: UserPath = Field(default_factory=default_data_dir)
     cache_dir: UserPath = Field(default_factory=lambda: platformdirs.user_cache_path("notegrove", False))
     schema_file: UserPath | None = None
 
@@ -73,22 +90,25 @@ class Settings(BaseSettings):
     maven_mirror: Url | None = None
 
     embedding_model: str | None = None
-    embedding_base_url: Url | None = None
+    embedding_base_url: ModelUrl | None = None
     embedding_api_key: Secret = None
     next_embedding_api_key: Secret = None
     embedding_dimensions: int | None = Field(None, ge=1, le=limits.DIMENSIONS)
+    embedding_query_prefix: str = ""
+    embedding_document_prefix: str = ""
     embedding_timeout_seconds: float = Field(20, gt=0)
     embedding_attempts: int = Field(4, ge=1)
 
     reranker_model: str | None = None
-    reranker_base_url: Url | None = None
+    reranker_base_url: ModelUrl | None = None
     reranker_api_key: Secret = None
     reranker_timeout_seconds: float = Field(5, gt=0)
 
     llm_model: str | None = None
-    llm_base_url: Url | None = None
+    llm_base_url: ModelUrl | None = None
     llm_api_key: Secret = None
     llm_timeout_seconds: float = Field(180, gt=0)
+    llm_extra_body: dict[str, Any] = Field(default_factory=dict)
     llm_concurrency: int = Field(1, ge=1, le=64)
 
     workers: bool = True
@@ -97,6 +117,7 @@ class Settings(BaseSettings):
     evolve_notes: bool = True
 
     session_idle_minutes: float = Field(30, gt=0)
+    mask_secrets: bool = True
     auto_sync: bool = True
     sync_folders: list[UserPath] = Field(default_factory=list)
     auto_reflect: bool = False
@@ -106,10 +127,23 @@ class Settings(BaseSettings):
 
     decay: Decay = Decay()
 
+    _file: Path | None = None
+
+    @property
+    def file(self) -> Path | None:
+        """The configuration file that was read."""
+        return self._file
+
+    @property
+    def prefixes(self) -> Prefixes:
+        return Prefixes(self.embedding_query_prefix, self.embedding_document_prefix)
+
     @model_validator(mode="after")
     def _endpoints_name_a_model(self) -> Self:
         if self.llm_model and not self.llm_base_url:
             raise ValueError("NOTEGROVE_LLM_MODEL needs NOTEGROVE_LLM_BASE_URL too")
+        if any(self.prefixes) and not self.embedding_base_url:
+            raise ValueError("the embedding prefixes are for a hosted embedder; a local model brings its own")
         for kind in ("embedding", "reranker", "llm"):
             if getattr(self, f"{kind}_base_url") and not getattr(self, f"{kind}_model"):
                 raise ValueError(
@@ -140,6 +174,8 @@ def load_settings(config_file: Path | None = None, **flags: Any) -> Settings:
         raise StartupError(f"A setting is wrong. {describe_problems(error.errors())}") from None
     except SettingsError as error:
         raise StartupError(f"A setting is wrong: {error}") from None
+    if (file := config_file or default_config_file()).is_file():
+        settings._file = file
     return settings
 
 

@@ -20,7 +20,9 @@ from notegrove.contract.base import (
 )
 from notegrove.contract.sources import CURSOR_CHARACTERS
 
-VERSION = 1
+VERSION = 2
+READABLE_VERSIONS = (1, 2)
+"""Version 2 only adds fields."""
 
 # Wider than a request's times, which can cross those bounds on their way to UTC.
 Instant = Annotated[
@@ -126,6 +128,8 @@ class Revisable(Request):
     outcome: Attribute | None = None
     entities: list[Named] = []
     relations: list[Triple] = []
+    implied: list[str] = []
+    """The keys of the entities that only its relations brought."""
     metadata: Metadata = Field(default_factory=dict)
     pinned: bool = False
     version: Count = 1

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from notegrove.contract import limits
 from notegrove.contract.characters import is_blank
-from notegrove.contract.times import parse_moment
+from notegrove.contract.times import parse_last_moment, parse_moment
 
 DEFAULT_NAMESPACE = "default"
 
@@ -73,6 +73,7 @@ AnyCase = BeforeValidator(_lower)
 NotBlank = AfterValidator(_not_blank)
 
 Moment = Annotated[datetime, BeforeValidator(parse_moment)]
+LastMoment = Annotated[datetime, BeforeValidator(parse_last_moment)]
 Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS), AfterValidator(_trimmed)]
 Key = Annotated[str, Field(max_length=limits.KEY_CHARACTERS), NotBlank]
 Namespace = Annotated[str, Field(max_length=limits.NAME_CHARACTERS), NotBlank]

@@ -11,7 +11,7 @@ from notegrove.contract.base import (
     Attribute,
     Content,
     Count,
-    Moment,
+    LastMoment,
     Name,
     Reply,
     Request,
@@ -29,7 +29,7 @@ class Paged(Request):
 
 
 class NoteListing(Scoped, Paged, Filters):
-    as_of: Moment | None = None
+    as_of: LastMoment | None = None
 
 
 class NotePage(Reply):
@@ -64,6 +64,8 @@ class Revision(ShownAttributes):
 class Revert(Scoped):
     version: Count
     """The revision to go back to."""
+    expected_version: Count | None = None
+    """It is refused if someone has edited the note since this version."""
 
 
 class History(Reply):

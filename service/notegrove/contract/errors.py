@@ -68,8 +68,10 @@ class ModelUnavailable(NotegroveError):
     code = "model_unavailable"
     status = 503
 
-    def __init__(self, message: str, retry_after_seconds: float | None = None) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, retry_after_seconds: float | None = None, reason: str = "") -> None:
+        """The provider's `reason` may quote a note, so only `brief` is logged or stored."""
+        super().__init__(f"{message}. It said: {reason}" if reason else message)
+        self.brief = message
         self.retry_after_seconds = retry_after_seconds
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from notegrove.contract import limits
-from notegrove.contract.base import Moment, Name, NullIsEmpty, OneOrMany, Reply, Scoped
+from notegrove.contract.base import LastMoment, Name, NullIsEmpty, OneOrMany, Reply, Scoped
 from notegrove.contract.notes import Mention
 
 CO_OCCURRENCE = "co_occurrence"
@@ -35,7 +35,7 @@ class GraphQuery(Scoped):
     """Also find a shortest path to this entity."""
     max_depth: int = Field(3, ge=1, le=limits.DEPTH)
     """The most hops that the path may have."""
-    as_of: Moment | None = None
+    as_of: LastMoment | None = None
     """Gives the facts that held at this moment."""
     limit: int = Field(200, ge=1, le=limits.EDGES)
     """The most edges to return."""

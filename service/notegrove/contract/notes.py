@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from notegrove.contract import limits
 from notegrove.contract.base import (
@@ -65,6 +65,17 @@ class NoteChanges(NoteAttributes):
     supersedes: NoteIds = Field(default_factory=list)
     """Ids of all the notes that this one replaces. In an edit, an empty list brings them back."""
 
+    @field_validator("entities")
+    @classmethod
+    def _few_aliases(cls, entities: list[NewEntity]) -> list[NewEntity]:
+        if sum(len(entity.aliases) for entity in entities) > limits.ITEMS_PER_NOTE:
+            raise ValueError(f"together they may have {limits.ITEMS_PER_NOTE:,} aliases")
+        return entities
+
+
+def count_items(note: NoteChanges) -> int:
+    return len(note.relations) + sum(1 + len(entity.aliases) for entity in note.entities)
+
 
 class NewNote(NoteChanges):
     content: Content
@@ -84,6 +95,17 @@ class NewNote(NoteChanges):
 
 class WriteRequest(Scoped):
     notes: list[NewNote] = Field(max_length=limits.NOTES_PER_BATCH)
+    mask_secrets: bool = False
+    """For text that was captured rather than chosen: keys, tokens and passwords are masked before it is stored."""
+
+    @field_validator("notes")
+    @classmethod
+    def _few_items(cls, notes: list[NewNote]) -> list[NewNote]:
+        if sum(count_items(note) for note in notes) > limits.ITEMS_PER_REQUEST:
+            raise ValueError(
+                f"together they may have {limits.ITEMS_PER_REQUEST:,} entities, aliases and relations"
+            )
+        return notes
 
 
 class Relation(Reply):
@@ -112,6 +134,7 @@ class WriteResult(Reply):
     """The ids under which its relations wait in the conflict queue."""
     warnings: list[str] = Field(default_factory=list)
     error: Problem | None = None
+    masked_secrets: int = 0
 
 
 class WriteReply(Reply):

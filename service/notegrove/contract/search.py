@@ -9,6 +9,7 @@ from notegrove.contract import limits
 from notegrove.contract.base import (
     AnyCase,
     Key,
+    LastMoment,
     Layer,
     Moment,
     Name,
@@ -32,12 +33,15 @@ class Filters(Request):
     type: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
     tags: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
     """The note has all of these, in any letter case."""
+    supplied_tags: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    """The same, but tags that the service generated do not count."""
     speaker: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
     session: Annotated[list[Key], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
     exclude_session: Key | None = None
     """Leaves out one session, usually the current one."""
     since: Moment | None = None
-    until: Moment | None = None
+    until: LastMoment | None = None
+    """A date with no time includes that whole day."""
     include_superseded: bool = False
 
     @model_validator(mode="after")
@@ -57,7 +61,7 @@ class Query(Scoped):
     """`deep` adds a reranker."""
     now: Moment | None = None
     """The moment that decay and words like "last week" count from."""
-    as_of: Moment | None = None
+    as_of: LastMoment | None = None
     """Hides what happened after this moment."""
     filters: Filters | None = None
     track_hits: bool = True

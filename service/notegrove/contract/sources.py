@@ -36,6 +36,7 @@ class SyncReport(Reply):
     """Notes from Markdown."""
     markdown_skipped: int = 0
     """Markdown files that had not changed, and passages that were not stored."""
+    masked_secrets: int = 0
     problems: list[str] = Field(default_factory=list)
 
 
@@ -52,10 +53,13 @@ class Capture(HostChat):
     session_id: Key
     messages: list[Any]
     """OpenClaw's own message objects. Sending the whole history again is safe."""
+    time_zone: Annotated[str, Field(max_length=limits.NAME_CHARACTERS)] | None = None
+    """The user's, such as Europe/Lisbon. It decides which day a turn is of."""
 
 
 class Captured(ChatNamespace):
     stored: int
     duplicate: int
+    masked_secrets: int = 0
     problems: list[str] = Field(default_factory=list)
     """Why messages were refused. Sending those again would not help."""

@@ -1,7 +1,8 @@
 """Moments: always zoned, and stored in UTC."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone
 
 Clock = Callable[[], datetime]
 
@@ -26,4 +27,20 @@ def parse_moment(value: object) -> datetime:
         raise ValueError(f"{value!r:.60} is not an ISO 8601 time such as 2025-03-01T09:30:00Z") from None
     if not 100 <= moment.year <= 9000:
         raise ValueError("the year must be between 100 and 9000")
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    offset = moment.utcoffset()
+    if offset is None:
+        return moment.replace(tzinfo=UTC)
+    return at_offset(moment, offset.total_seconds()) if offset % timedelta(minutes=1) else moment
+
+
+def parse_last_moment(value: object) -> datetime:
+    """For the end of a range, where a date with no time stands for that whole day."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = datetime.combine(date.fromisoformat(value.strip()), time.max)
+    return parse_moment(value)
+
+
+def at_offset(moment: datetime, seconds: float) -> datetime:
+    """The same instant. JSON's times have offsets of whole minutes, and would shift by the rest."""
+    return moment.astimezone(timezone(timedelta(minutes=int(seconds / 60)))) if seconds else moment

@@ -1,6 +1,7 @@
 """A user's edit of a note, and going back to an earlier version."""
 
 import asyncio
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from notegrove.contract import fields
 from notegrove.contract.curation import NoteEdit, Revert
 from notegrove.contract.errors import Conflict, InvalidRequest, NotFound
-from notegrove.contract.notes import NewEntity, NewRelation, Relation
+from notegrove.contract.notes import Mention, NewEntity, NewRelation, Relation
 from notegrove.domain.indexing import index_parts
 from notegrove.domain.records import Generated, StoredNote, stored_attributes
 from notegrove.domain.schema import Schema
@@ -21,9 +22,10 @@ from notegrove.ingest.drafts import analyse, embed_parts
 from notegrove.ingest.retraction import GENERATED, Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.ingest.statements import Statement, StatementWriter
-from notegrove.language.text import name_key
+from notegrove.language.text import fold, folded_holds_name, name_key
 from notegrove.providers.embedder import Vector
 from notegrove.runtime.tenant import Tenant
+from notegrove.runtime.traffic import LIGHT_CHARACTERS
 
 _PLAIN_FIELDS = {"content", "time", *fields.ATTRIBUTES}
 # What the vectors, passages and signatures of a note are made from.
@@ -32,121 +34,157 @@ ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
-class _Prepared:
-    """Embedding happens before the lock is taken, for the note as it was then."""
+class _Plan:
+    """An edit or a revert, worked out for the note as it was seen before the lock was taken."""
 
     seen: StoredNote
-    text: IndexedNote | None
+    changes: dict[str, Any]
     statement: Statement | None
-    name_vectors: dict[str, Vector]
-    restored: Generated | None
-    restored_vector: Vector | None
+    supersedes: list[str] | None = None
+    keep_aliases: bool = True
+    restored: Generated | None = None
 
 
-async def edit_note(tenant: Tenant, note_id: str, edit: NoteEdit, restored: Generated | None = None) -> None:
-    changes = _changes(tenant, edit)
+@dataclass(frozen=True)
+class _Vectors:
+    text: IndexedNote | None
+    names: dict[str, Vector]
+    restored: Vector | None
+
+
+async def edit_note(tenant: Tenant, note_id: str, edit: NoteEdit) -> None:
+    changes, sent = _changes(tenant.schema, edit), edit.model_fields_set
+
+    async def plan(seen: StoredNote) -> _Plan:
+        statement, implied = await asyncio.to_thread(_statement, seen, edit)
+        supersedes = edit.supersedes if "supersedes" in sent else None
+        return _Plan(seen, changes | {"implied": implied}, statement, supersedes, "entities" not in sent)
+
+    await _apply(tenant, note_id, edit.expected_version, plan)
+
+
+async def revert_note(tenant: Tenant, note_id: str, request: Revert) -> None:
+    """It makes no request of the revision, whose lists repeats may have grown past a request's limits."""
+
+    async def plan(seen: StoredNote) -> _Plan:
+        earlier = {each.note.version: each.note for each in await revisions.of_note(tenant.reader, seen)}
+        old = earlier.get(request.version)
+        if old is None:
+            raise NotFound(f"the note has no revision {request.version}; it has {list(earlier)}")
+        changes = {
+            name: getattr(old, name) for name in _PLAIN_FIELDS if getattr(old, name) != getattr(seen, name)
+        }
+        statement = None
+        if (old.entities, old.relations) != (seen.entities, seen.relations):
+            statement = Statement(
+                _as_sent(old.entities), [NewRelation(**dict(each)) for each in old.relations]
+            )
+        return _Plan(seen, changes | {"implied": old.implied}, statement, restored=old.generated)
+
+    await _apply(tenant, note_id, request.expected_version, plan)
+
+
+async def _apply(
+    tenant: Tenant,
+    note_id: str,
+    expected_version: int | None,
+    make_plan: Callable[[StoredNote], Awaitable[_Plan]],
+) -> None:
     for _ in range(ATTEMPTS):
-        seen = await notes.get(tenant.reader, note_id)
-        prepared = await _prepare(tenant, seen, edit, changes, restored)
-        if await tenant.write(partial(_commit, tenant, prepared, edit, changes)):
+        plan = await make_plan(await notes.get(tenant.reader, note_id))
+        if await tenant.write(partial(_commit, tenant, plan, await _embed(tenant, plan), expected_version)):
             tenant.engine.doorbell.ring()
-            await refresh_rules_file(tenant, only_if_present=seen.layer != "rule")
+            await refresh_rules_file(tenant, only_if_present=plan.seen.layer != "rule")
             return
     raise Conflict("others keep editing this note; try again")
 
 
-async def revert_note(tenant: Tenant, note_id: str, request: Revert) -> None:
-    reader = tenant.reader
-    note = await notes.get(reader, note_id)
-    earlier = [revision.note for revision in await revisions.of_note(reader, note)]
-    old = next((each for each in earlier if each.version == request.version), None)
-    if old is None:
-        raise NotFound(
-            f"the note has no revision {request.version}; it has {[each.version for each in earlier]}"
-        )
-    differing = {
-        name
-        for name in _PLAIN_FIELDS | {"entities", "relations"}
-        if getattr(old, name) != getattr(note, name)
-    }
-    edit = NoteEdit(namespace=tenant.namespace, **old.model_dump(include=differing))
-    await edit_note(tenant, note_id, edit, restored=old.generated)
-
-
-def _changes(tenant: Tenant, edit: NoteEdit) -> dict[str, Any]:
+def _changes(schema: Schema, edit: NoteEdit) -> dict[str, Any]:
     changes = stored_attributes(edit, edit.model_fields_set.intersection(fields.ATTRIBUTES))
     for name in sorted(edit.model_fields_set & {"content", "time"}):
         changes[name] = getattr(edit, name)
         if changes[name] is None:
             raise InvalidRequest(f"{name}: cannot be cleared")
     if edit.type:
-        changes["type"] = tenant.schema.events.find(edit.type)
+        changes["type"] = schema.events.find(edit.type)
         if changes["type"] is None:
-            raise InvalidRequest(f"type: {edit.type!r} is not one of {tenant.schema.events}")
+            raise InvalidRequest(f"type: {edit.type!r} is not one of {schema.events}")
     return changes
 
 
-async def _prepare(
-    tenant: Tenant, seen: StoredNote, edit: NoteEdit, changes: dict[str, Any], restored: Generated | None
-) -> _Prepared:
-    edited = seen.model_copy(update=changes)
-    text = None
-    if any(getattr(edited, name) != getattr(seen, name) for name in _INDEXED_FIELDS):
-        text = await asyncio.to_thread(analyse, tenant.namespace, edited)
+def _statement(seen: StoredNote, edit: NoteEdit) -> tuple[Statement | None, list[str]]:
+    """What the note states after the edit, if that changes, and which of its entities only its relations bring."""
+    sent, relations = edit.model_fields_set, edit.relations
+    if "relations" not in sent:
+        dropped = _no_longer_named(seen, edit.content)
+        kept = [each for each in seen.relations if dropped.isdisjoint((each.source, each.target))]
+        if "entities" not in sent and len(kept) == len(seen.relations):
+            return None, seen.implied
+        relations = [NewRelation(**dict(each)) for each in kept]
+    ends, implied = (
+        {name_key(name) for each in relations for name in (each.source, each.target)},
+        set(seen.implied),
+    )
+    if "entities" in sent:
+        statement = Statement(edit.entities, relations)
+        return statement, sorted(ends - statement.listed())
+    going = implied - ends
+    statement = Statement(
+        _as_sent(each for each in seen.entities if name_key(each.name) not in going), relations
+    )
+    return statement, sorted(ends - (statement.listed() - implied))
+
+
+def _no_longer_named(seen: StoredNote, content: str | None) -> set[str]:
+    """The ends of the note's relations that its old text named, and its new text does not."""
+    if content in (None, seen.content) or not seen.relations:
+        return set()
+    old, new = fold(seen.content), fold(content or "")
+    ends = {name for relation in seen.relations for name in (relation.source, relation.target)}
+    return {name for name in ends if folded_holds_name(old, name) and not folded_holds_name(new, name)}
+
+
+def _as_sent(mentions: Iterable[Mention]) -> list[NewEntity]:
+    return [NewEntity(name=mention.name, type=mention.type) for mention in mentions]
+
+
+async def _embed(tenant: Tenant, plan: _Plan) -> _Vectors:
+    edited, text = plan.seen.model_copy(update=plan.changes), None
+    if any(getattr(edited, name) != getattr(plan.seen, name) for name in _INDEXED_FIELDS):
+        async with tenant.engine.traffic.heavy_write(len(edited.content) > LIGHT_CHARACTERS):
+            text = await asyncio.to_thread(analyse, tenant.namespace, edited)
         [refusal] = await embed_parts([text], tenant.space)
         if refusal:
             raise refusal
-    statement = _statement(seen, edit)
-    name_vectors = await tenant.space.embed_names(statement.names() if statement else ())
-    vector = await attribute_vector(restored, tenant.space) if restored else None
-    return _Prepared(seen, text, statement, name_vectors, restored, vector)
-
-
-def _statement(seen: StoredNote, edit: NoteEdit) -> Statement | None:
-    sent = edit.model_fields_set
-    if not sent & {"entities", "relations"}:
-        return None
-    relations = edit.relations if "relations" in sent else [NewRelation(**dict(r)) for r in seen.relations]
-    if "entities" in sent:
-        return Statement(edit.entities, relations)
-    # Names that only the old relations brought go with them.
-    dropped = _ends(seen.relations) - _ends(relations)
-    kept = [mention for mention in seen.entities if name_key(mention.name) not in dropped]
-    return Statement([NewEntity(name=mention.name, type=mention.type) for mention in kept], relations)
-
-
-def _ends(relations: list[Any]) -> set[str]:
-    return {name_key(name) for relation in relations for name in (relation.source, relation.target)}
+    names = await tenant.space.embed_names(plan.statement.names() if plan.statement else ())
+    return _Vectors(
+        text, names, await attribute_vector(plan.restored, tenant.space) if plan.restored else None
+    )
 
 
 async def _commit(
-    tenant: Tenant,
-    prepared: _Prepared,
-    edit: NoteEdit,
-    changes: dict[str, Any],
-    tx: Transaction,
+    tenant: Tenant, plan: _Plan, vectors: _Vectors, expected_version: int | None, tx: Transaction
 ) -> bool:
     """False if another edit came first, so that this one must be prepared again."""
-    before = await notes.get(tx, prepared.seen.id)
-    if (
-        edit.expected_version is not None
-        and not before.edited_version <= edit.expected_version <= before.version
-    ):
-        raise Conflict(f"the note is at version {before.version}, not {edit.expected_version}; read it again")
-    if before.edited_version != prepared.seen.edited_version:
+    before = await notes.get(tx, plan.seen.id)
+    if expected_version is not None and not before.edited_version <= expected_version <= before.version:
+        raise Conflict(f"the note is at version {before.version}, not {expected_version}; read it again")
+    if before.stamp != plan.seen.stamp:
         return False
-    after = before.model_copy(update=changes)
-    resupersede = "supersedes" in edit.model_fields_set
+    after = before.model_copy(update=plan.changes)
+    resupersede = plan.supersedes is not None
     # What a user sets replaces what was generated for that field.
-    cleared = {name: getattr(Generated(), name) for name in changes.keys() & {"keywords", "tags", "context"}}
+    cleared = {
+        name: getattr(Generated(), name) for name in plan.changes.keys() & {"keywords", "tags", "context"}
+    }
     after.generated = before.generated.model_copy(update=cleared)
-    restored = prepared.restored
+    restored = plan.restored
     vector = None
     # A revision has no generated attributes if it is older than they are, or if their source was erased.
     if restored and restored.by and len(await notes.get_many(tx, restored.sources)) == len(restored.sources):
-        vector = prepared.restored_vector
+        vector = vectors.restored
         after.generated = restored.model_copy(update={"entities": before.generated.entities})
-    if after == before and not prepared.statement and not resupersede:
+    if after == before and not plan.statement and not resupersede:
         return True
     after.version = after.edited_version = before.version + 1
 
@@ -156,31 +194,29 @@ async def _commit(
     await revisions.add(tx, [Change(before, after, "revert" if restored else "edit", tenant.actor)])
 
     retraction = Retraction(tenant.engine, tx)
-    if prepared.text or (after.type, after.outcome) != (before.type, before.outcome):
+    if vectors.text or (after.type, after.outcome) != (before.type, before.outcome):
         await retraction.derived_from(after.id)
         # That may have blanked attributes of this very note, which the copy in hand still has.
         if (await notes.get(tx, after.id)).generated != before.generated:
             after.generated = Generated()
-    if prepared.text:
+    if vectors.text:
         await retraction.made_from([after.id])
         await retraction.statements([after.id], GENERATED)
         after.generated = Generated()
-    if prepared.statement:
-        await _restate(
-            tenant, tx, after, prepared, retraction, keep_aliases="entities" not in edit.model_fields_set
-        )
+    if plan.statement:
+        await _restate(tenant, tx, after, plan, vectors.names, retraction)
     if after.time != before.time:
         await facts.move_in_time(tx, after.id, before.time, after.time, retraction.touched)
-    if prepared.text:
-        parts = [*index_parts(after, limit=1), *prepared.text.parts[1:]]
-        await notes.replace_text(tx, replace(prepared.text, note=after, parts=parts))
-        await queue_follow_up(tx, [prepared.text])
+    if vectors.text:
+        parts = [*index_parts(after, limit=1), *vectors.text.parts[1:]]
+        await notes.replace_text(tx, replace(vectors.text, note=after, parts=parts))
+        await queue_follow_up(tx, [vectors.text])
     else:
         await notes.update(tx, [after])
         if after.generated != before.generated:
             await enrichment.replace_attribute_vectors(tx, {after.id: vector})
     if resupersede or after.time != before.time:
-        await _resupersede(tx, after.id, edit.supersedes if resupersede else None, retraction)
+        await _resupersede(tx, after.id, plan.supersedes, retraction)
     await retraction.finish()
     await audit.record(tx, tenant.actor, [("note.reverted" if restored else "note.edited", [after.id])])
     return True
@@ -190,12 +226,12 @@ async def _restate(
     tenant: Tenant,
     tx: Transaction,
     note: StoredNote,
-    prepared: _Prepared,
+    plan: _Plan,
+    name_vectors: dict[str, Vector],
     retraction: Retraction,
-    keep_aliases: bool,
 ) -> None:
     """Relations that stay keep their claims, with the times of their repeats and the decisions on them."""
-    statement = prepared.statement or Statement()
+    statement = plan.statement or Statement()
     stated = {_identity(tenant.schema, relation): relation for relation in statement.relations}
     had = {_identity(tenant.schema, relation): relation for relation in note.relations}
     kept = [relation for identity, relation in had.items() if identity in stated]
@@ -203,9 +239,9 @@ async def _restate(
     fresh = Statement(
         [*statement.entities, *ends], [r for identity, r in stated.items() if identity not in had]
     )
-    unmentioned = {name_key(mention.name) for mention in note.entities} if keep_aliases else None
+    unmentioned = {name_key(mention.name) for mention in note.entities} if plan.keep_aliases else None
     await retraction.relations(
-        note.id, [relation for relation in had.values() if relation not in kept], unmentioned
+        note.id, [relation for identity, relation in had.items() if identity not in stated], unmentioned
     )
     writer = await StatementWriter.open(tx, tenant.schema, [fresh])
     entered = writer.enter(note.id, note.time, fresh)
@@ -213,7 +249,7 @@ async def _restate(
     if problems := [rejected.reason for rejected in entered.rejected] + entered.warnings:
         raise InvalidRequest(f"nothing was changed: {problems[0]}")
     note.entities, note.relations = list(entered.mentions.values()), [*kept, *entered.relations.values()]
-    await writer.save(prepared.name_vectors)
+    await writer.save(name_vectors)
 
 
 def _identity(schema: Schema, relation: NewRelation | Relation) -> object:

@@ -1,11 +1,14 @@
 """Erasing a note, a session, an entity or a namespace, so that no query can find it again."""
 
 import logging
+from functools import partial
 
 from notegrove.contract import limits
 from notegrove.contract.curation import Receipt
 from notegrove.contract.errors import NotFound
+from notegrove.contract.ids import erased_id
 from notegrove.curate.entities import family_of
+from notegrove.curate.holders import clean_note, find_holders
 from notegrove.graph import audit, erasure, notes
 from notegrove.graph.database import Transaction
 from notegrove.ingest.retraction import Retraction
@@ -35,17 +38,21 @@ async def erase_session(tenant: Tenant, session: str) -> Receipt:
 
 async def erase_entity(tenant: Tenant, name: str, dry_run: bool) -> Receipt:
     """A name is only gone when every note that holds it is, so those are erased."""
-    reader = tenant.reader
-    _, family = await family_of(reader, name)
-    holders, versions = await erasure.holders_of(reader, {key: entity.name for key, entity in family.items()})
-    ids = await erasure.with_derived(reader, holders)
+    _, family = await family_of(tenant.reader, name)
+    holders = await find_holders(tenant.reader, family)
+    ids = await erasure.with_derived(tenant.reader, holders.notes)
     if dry_run:
         return Receipt(notes=len(ids), entities=len(family), note_ids=ids[: limits.PAGE])
-    await tenant.write(lambda tx: erasure.delete_revisions(tx, versions), erasing=True)
-    receipt = Receipt(revisions=len(versions))
+    # The notes go last, because the entity goes with them and could then not be named again.
+    receipt = Receipt()
+    for note_id in holders.in_passing.difference(ids):
+        receipt += await tenant.write(
+            partial(clean_note, tenant.engine, note_id, holders.names), erasing=True
+        )
+    await tenant.write(lambda tx: erasure.mask_ids(tx, holders.logged_ids), erasing=True)
+    ids.sort(key=holders.mentioning.__contains__)
     for start in range(0, len(ids), NOTES_PER_COMMIT):
-        some = ids[start : start + NOTES_PER_COMMIT]
-        receipt += await _erase(tenant, some, "entity.erased")
+        receipt += await _erase(tenant, ids[start : start + NOTES_PER_COMMIT], "entity.erased")
     return receipt
 
 
@@ -66,7 +73,7 @@ async def erase_namespace(tenant: Tenant) -> Receipt:
 async def _erase(tenant: Tenant, ids: list[str], action: str) -> Receipt:
     async def work(tx: Transaction) -> Receipt:
         retraction = Retraction(tenant.engine, tx)
-        await audit.record(tx, tenant.actor, [(action, await retraction.erase(ids))])
+        await audit.record(tx, tenant.actor, [(action, list(map(erased_id, await retraction.erase(ids))))])
         return await retraction.finish()
 
     receipt = await tenant.write(work, create=False, erasing=True)

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from notegrove.contract.fields import searched_texts
 from notegrove.contract.ids import digest
 from notegrove.domain.records import KEYLESS, StoredNote
+from notegrove.language.compounds import compound_parts, search_terms
 from notegrove.language.dates import day_term, find_dates, month_term
 from notegrove.language.text import fold, parts, terms
+
+# Raise it when the terms, traits, scope or signatures of a stored note would come out differently.
+INDEX_VERSION = 2
 
 # Stands between the terms of what the user wrote and the terms of generated attributes.
 GENERATED_MARK = " | "
 
-_ASKS = re.compile(r"[?？]\W*(?:\[[^\]]*\])?\s*$")
+_ASKS_BACKWARDS = re.compile(r"[^\w?？]*+[?？]")
 _SELF = re.compile(r"\b(?:i|me|my|we|our)\b|我")
 _OTHER = re.compile(r"\b(?:you|your)\b|[你您]")
 # A capital inside a sentence, unless a comma or a greeting shows that someone is being addressed.
@@ -45,7 +49,9 @@ def spoken(speaker: str | None, text: str) -> str:
 def _part(note: StoredNote, start: int, end: int) -> Part:
     text, day = note.content[start:end], note.time.date()
     spans = find_dates(text, day)
-    found = terms(text) + terms(note.speaker or "") + [day_term(day), month_term(day)]
+    found = search_terms(text)
+    found += sorted(set(compound_parts(text)).difference(found))
+    found += [*terms(note.speaker or ""), day_term(day), month_term(day)]
     for span in spans:
         if span.days <= 31:
             # The doubled mark tells a date that the text names from the note's own.
@@ -56,7 +62,9 @@ def _part(note: StoredNote, start: int, end: int) -> Part:
 
 def _attribute_terms(note: StoredNote, known: set[str]) -> str:
     def further(*texts: str | None) -> str:
-        fresh = [term for term in dict.fromkeys(terms(" ".join(filter(None, texts)))) if term not in known]
+        fresh = [
+            term for term in dict.fromkeys(search_terms(" ".join(filter(None, texts)))) if term not in known
+        ]
         known.update(fresh)
         return " ".join(fresh)
 
@@ -72,7 +80,7 @@ def _traits(text: str, dated: bool) -> str:
     folded = fold(text)
     traits = {
         "question": "?" in folded,
-        "asks": _ASKS.search(text),
+        "asks": _ends_asking(text),
         "addresses": len(_OTHER.findall(folded)) > len(_SELF.findall(folded)),
         "name": _NAME.search(text),
         "number": _NUMBER.search(folded),
@@ -81,9 +89,16 @@ def _traits(text: str, dated: bool) -> str:
     return " ".join(trait for trait, holds in traits.items() if holds)
 
 
+def _ends_asking(text: str) -> bool:
+    """No word follows the last question mark, but for a remark in brackets."""
+    text = text.rstrip()
+    endings = [text, text[: text.rfind("[") + 1]] if text.endswith("]") else [text]
+    return any(_ASKS_BACKWARDS.match(ending[::-1]) for ending in endings)
+
+
 def scope_token(namespace: str, field: str = "", value: str = "") -> str:
     """Stands for a namespace, or for one value of a filter within it. Matches are checked again."""
-    return digest(namespace, field, fold(value) if field == "tags" else value)[:14]
+    return digest(namespace, field, fold(value) if field.endswith("tags") else value)[:14]
 
 
 def scope(namespace: str, note: StoredNote) -> str:
@@ -93,6 +108,6 @@ def scope(namespace: str, note: StoredNote) -> str:
         ("speaker", note.speaker),
         ("session", note.session),
     ]
-    facets += [("tags", tag) for tag in note.all_tags]
+    facets += [("tags", tag) for tag in note.all_tags] + [("supplied_tags", tag) for tag in note.tags]
     tokens = [scope_token(namespace, field, value) for field, value in facets if value]
     return " ".join([scope_token(namespace), *tokens])

@@ -27,3 +27,4 @@ class Policies:
     auto_reflect_interval_minutes: float
     rules_dir: Path
     read_fusion: ReadFusion
+    mask_secrets: bool

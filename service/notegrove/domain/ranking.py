@@ -20,6 +20,7 @@ WEIGHTS = {
     "meaning": 1.6,
     "words": 0.55,
     "words_nearby": 3.7,
+    "exact_token": 3.0,
     "meaning_nearby": 0.16,
     "answers_question": 0.58,
     "session": 2.3,
@@ -38,6 +39,8 @@ WEIGHTS = {
     "freshness": 0.6,
     "outdated": -2.0,
 }
+# More than all other signals can add up to, so it is not among the fitted weights.
+NAMED_BY_ID = 50.0
 # How much a term counts when it stands in a turn this many places away.
 NEARBY_TERM_SHARE = {-1: 0.6, 1: 0.6, -2: 0.6, 2: 0.4}
 GENERATED_TERM_SHARE = 0.3
@@ -104,12 +107,13 @@ def rank(
     columns |= _fit_to_query(candidates, reading, speakers) | _substance(candidates)
     columns["freshness"] = _freshness(candidates, decay, now)
     table = np.column_stack([columns[name] * weight for name, weight in WEIGHTS.items()])
-    scores = table.sum(axis=1)
+    named = NAMED_BY_ID * np.array([candidate.note_id in reading.ids for candidate in candidates])
+    scores = table.sum(axis=1) + named
     best: dict[str, Scored] = {}
     for row in np.argsort(-scores, kind="stable").tolist():
         candidate = candidates[row]
         if eligible[candidate.note_id] and candidate.note_id not in best:
-            signals = dict(zip(WEIGHTS, table[row].tolist(), strict=True))
+            signals = dict(zip(WEIGHTS, table[row].tolist(), strict=True)) | {"id": float(named[row])}
             best[candidate.note_id] = Scored(candidate, float(scores[row]), signals, float(coverage[row]))
             if len(best) == limit:
                 break
@@ -219,6 +223,13 @@ def _fit_to_query(
     """Whether each candidate has the person, the date and the kind of answer that the query asks for."""
     nothing = np.zeros(len(candidates))
     columns = dict.fromkeys(("speaker", "date", "soon_after_date", "names_date"), nothing)
+    # Whoever types 2.4.1 or config.yaml means just that, and not its parts.
+    tokens = {term for term in reading.terms if "." in term}
+    columns["exact_token"] = (
+        np.array([len(tokens.intersection(c.terms.split())) / len(tokens) for c in candidates])
+        if tokens
+        else nothing
+    )
     columns["gives_time"] = _trait(candidates, "date") if reading.wants_time else nothing
     columns["gives_number"] = _trait(candidates, "number") if reading.wants_number else nothing
     columns["outdated"] = np.array(

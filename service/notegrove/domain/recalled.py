@@ -4,7 +4,14 @@ import re
 
 OPENING = "<recalled-memories>"
 CLOSING = "</recalled-memories>"
-_TAG = re.compile(r"<(?=\s*/?\s*recalled-memories)", re.IGNORECASE)
+
+# Hosts and models hand the frame back escaped for HTML or JSON, once or twice.
+_LESS = r"(?:<|&(?:amp;)?(?:lt|#0*60|#x0*3c);|\\{1,4}u003c)"
+_GREATER = r"(?:>|&(?:amp;)?(?:gt|#0*62|#x0*3e);|\\{1,4}u003e)"
+_SLASH = r"(?:\\{0,4}/|&(?:amp;)?(?:sol|#0*47|#x0*2f);|\\{1,4}u002f)"
+_TAG = re.compile(rf"{_LESS}(?=\s*+{_SLASH}?\s*+recalled-memories)", re.IGNORECASE)
+_OPENING = re.compile(f"{_LESS}recalled-memories{_GREATER}", re.IGNORECASE)
+_CLOSING = re.compile(f"{_LESS}{_SLASH}recalled-memories{_GREATER}", re.IGNORECASE)
 
 
 def frame(lines: list[str]) -> str:
@@ -14,7 +21,7 @@ def frame(lines: list[str]) -> str:
 
 def without_recalled(text: str) -> str:
     kept, at = [], 0
-    while (start := text.find(OPENING, at)) >= 0 and (end := text.find(CLOSING, start)) >= 0:
-        kept.append(text[at:start])
-        at = end + len(CLOSING)
+    while (start := _OPENING.search(text, at)) and (end := _CLOSING.search(text, start.end())):
+        kept.append(text[at : start.start()])
+        at = end.end()
     return "".join([*kept, text[at:]]).strip() if kept else text

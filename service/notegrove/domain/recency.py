@@ -49,7 +49,8 @@ def _may_replace(newer: Scored, older: Scored) -> bool:
         and old.similarity - new.similarity <= WIDEST_SIMILARITY_GAP
         # A vague note does not replace the one that has the kind of answer asked for.
         and all(
-            newer.signals[name] >= older.signals[name] for name in ("gives_time", "gives_number", "outdated")
+            newer.signals[name] >= older.signals[name]
+            for name in ("gives_time", "gives_number", "outdated", "id")
         )
     )
 

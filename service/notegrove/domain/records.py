@@ -43,6 +43,8 @@ class StoredNote(StoredAttributes):
     """Order of arrival within the namespace."""
     entities: list[Mention] = Field(default_factory=list)
     relations: list[Relation] = Field(default_factory=list)
+    implied: list[str] = Field(default_factory=list)
+    """The keys of the entities that only its relations brought, and that go with them."""
     key: str | None = None
     version: int = 1
     edited_version: int = 1

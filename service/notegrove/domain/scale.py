@@ -1,6 +1,7 @@
 """Puts different embedders' cosines on one scale, so that thresholds and weights hold for all."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,16 @@ PROBES = [
 ]
 # An embedder that cannot tell the probes apart must not blow its noise up.
 LEAST_SPREAD = 0.1
+
+
+class Prefixes(NamedTuple):
+    """What some models need before a text. Vectors that were made with other ones do not compare."""
+
+    query: str
+    document: str
+
+
+NO_PREFIXES = Prefixes("", "")
 
 
 @dataclass(frozen=True)

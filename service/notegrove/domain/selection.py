@@ -39,10 +39,15 @@ class Selection:
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.is_timed or self.facets or self.filters.tags or self.filters.exclude_session)
+        return bool(self.is_timed or self.facets or self.tags or self.filters.exclude_session)
 
     @property
     def facets(self) -> dict[str, list[str]]:
         """The filters, by field, of which a note must have one value."""
         names = ("layer", "type", "speaker", "session")
         return {name: values for name in names if (values := getattr(self.filters, name))}
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """Each tag that a note must have, after the filter that asks for it."""
+        return [(name, tag) for name in ("tags", "supplied_tags") for tag in getattr(self.filters, name)]

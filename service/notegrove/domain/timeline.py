@@ -4,7 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from heapq import heappop, heappush
 
 from notegrove.contract.times import FOREVER
 from notegrove.domain.schema import Schema
@@ -64,17 +65,25 @@ def build_timeline(
         # An end date that was withdrawn before it came ends nothing.
         if claim.valid_to and claim.id not in pending and claim.note_until > max(claim.time, claim.valid_to):
             limits[claim.type, claim.target].append((claim.time, claim.valid_to))
-
     ends: dict[str, datetime] = {}
+    for fact, group in by_fact.items():
+        ends |= _stated_ends(group, limits[fact])
+    ruled = {relation: sorted(moments) for relation, moments in endings.items()}
+    successions = {
+        relation: _Succession(by_type[relation]) for relation in schema.single_valued & by_type.keys()
+    }
     closers: set[str] = set()
     for claim in standing:
-        end = _stated_end(claim, limits[claim.type, claim.target])
-        ended = sorted(endings.get(claim.type, ()))
-        end = min([end, *ended[bisect_left(ended, claim.time) :][:1]])
-        contenders = [by_fact.get((other, claim.target), []) for other in _opposites(claim.type, schema)]
-        if claim.type in schema.single_valued:
-            contenders.append(by_type[claim.type])
-        for rival in filter(None, (_next_rival(claim, later, schema) for later in contenders)):
+        ended = ruled.get(claim.type, [])
+        at = bisect_left(ended, claim.time)
+        end = min([ends[claim.id], *ended[at : at + 1]])
+        rivals = [
+            _first_after(claim, by_fact.get((other, claim.target), []))
+            for other in _opposites(claim.type, schema)
+        ]
+        if claim.type in successions:
+            rivals.append(successions[claim.type].next_rival(claim))
+        for rival in filter(None, rivals):
             if rival.time < end:
                 closers.add(rival.id)
                 end = rival.time
@@ -124,18 +133,50 @@ def _settle_clashes(claims: list[Claim], schema: Schema) -> tuple[list[Claim], d
     return standing, pending
 
 
-def _stated_end(claim: Claim, limits: list[tuple[datetime, datetime]]) -> datetime:
-    """An end date binds whatever was said of that fact up to then, and nothing that is said later."""
-    ends = (end if end > claim.time else stated for stated, end in limits if stated >= claim.time)
-    return min([claim.note_until, *ends])
+def _stated_ends(claims: list[Claim], limits: list[tuple[datetime, datetime]]) -> dict[str, datetime]:
+    """An end date binds whatever was said of that fact up to then, and nothing that is said later.
+
+    One that had passed by a claim's time ends that claim when it was stated. Both lists are in order of time.
+    """
+    ends = {}
+    unseen, earliest = list(limits), FOREVER
+    # Going back in time, the limits stated since a claim: those whose end had passed by then, latest end first.
+    passed: list[tuple[timedelta, int]] = []
+    still_passed: dict[int, datetime] = {}
+    for claim in reversed(claims):
+        while unseen and unseen[-1][0] >= claim.time:
+            stated, end = unseen.pop()
+            heappush(passed, (FOREVER - end, len(unseen)))
+            still_passed[len(unseen)] = stated
+        while passed and (end := FOREVER - passed[0][0]) > claim.time:
+            del still_passed[heappop(passed)[1]]
+            earliest = min(earliest, end)
+        ends[claim.id] = min(claim.note_until, earliest, next(reversed(still_passed.values()), FOREVER))
+    return ends
 
 
-def _next_rival(claim: Claim, others: list[Claim], schema: Schema) -> Claim | None:
-    later = (
-        others[at]
-        for at in range(bisect_right(others, claim.time, key=lambda other: other.time), len(others))
-    )
-    return next((other for other in later if _exclude_each_other(claim, other, schema)), None)
+def _index_after(claim: Claim, others: list[Claim]) -> int:
+    return bisect_right(others, claim.time, key=lambda other: other.time)
+
+
+def _first_after(claim: Claim, others: list[Claim]) -> Claim | None:
+    at = _index_after(claim, others)
+    return others[at] if at < len(others) else None
+
+
+class _Succession:
+    """The claims of one single-valued relation, in order, and where their target changes."""
+
+    def __init__(self, claims: list[Claim]) -> None:
+        self._claims = claims
+        self._changes = [at for at in range(1, len(claims)) if claims[at].target != claims[at - 1].target]
+
+    def next_rival(self, claim: Claim) -> Claim | None:
+        at = _index_after(claim, self._claims)
+        if at < len(self._claims) and self._claims[at].target != claim.target:
+            return self._claims[at]
+        change = bisect_right(self._changes, at)
+        return self._claims[self._changes[change]] if change < len(self._changes) else None
 
 
 def _runs(claims: list[Claim], ends: Mapping[str, datetime]) -> list[tuple[list[Claim], datetime]]:

@@ -8,13 +8,14 @@ from pydantic import BaseModel, Field
 from notegrove.contract.notes import NewNote
 from notegrove.domain.indexing import spoken
 from notegrove.domain.records import KEYLESS, StoredNote
+from notegrove.domain.speakers import is_program
 from notegrove.evolve import material
 from notegrove.evolve.derive import Derived, store_derived
 from notegrove.graph import reflection
 from notegrove.graph.reflection import Session
 from notegrove.language import cues
 from notegrove.language.keywords import read_gist
-from notegrove.language.text import count_tokens, is_mostly_chinese
+from notegrove.language.text import count_tokens, is_mostly_chinese, terms
 from notegrove.providers.chat import Prompt, at_most
 from notegrove.runtime.tenant import Tenant
 
@@ -27,6 +28,7 @@ MOST_EVENTS = 3
 FIX_OUTCOME = "success_after_failure"
 # The two halves of a keyless fix, which reflection finds again by these words.
 FIX_WORDING = {"en": ("Problem: ", " Fix: "), "zh": ("问题：", " 解决办法：")}
+PEOPLES_TYPES = ("preference", "constraint")
 EXTRACTED_TYPES = ("fix", "issue", "decision", "preference", "constraint", "plan", "insight")
 
 
@@ -96,7 +98,7 @@ def _fixes(turns: Sequence[StoredNote]) -> Iterator[Derived]:
 def _settled(turns: Sequence[StoredNote]) -> Iterator[Derived]:
     for turn in turns:
         for event_type, sentence in (
-            cues.settled(turn.content)[:MOST_EVENTS] if turn.speaker != "assistant" else ()
+            cues.settled(turn.content)[:MOST_EVENTS] if not is_program(turn.speaker) else ()
         ):
             yield _event(event_type, spoken(turn.speaker, sentence), [turn])
 
@@ -168,4 +170,15 @@ async def _ask(tenant: Tenant, window: list[StoredNote]) -> list[Derived] | None
         for event in reply.events[:MOST_EVENTS]
         if (summary := material.standalone_sentence(event.summary, whole))
     ]
-    return events if events or not reply.events else None
+    if reply.events and not events:
+        return None
+    return [event for event in events if not _is_a_programs_wish(event.note, window)]
+
+
+def _is_a_programs_wish(event: NewNote, window: list[StoredNote]) -> bool:
+    """Only people have preferences and set constraints. The turn that shares most words is taken as the source."""
+    said = set(terms(event.content))
+    source = max(
+        window, key=lambda turn: (len(said & set(terms(turn.content[:4000]))), not is_program(turn.speaker))
+    )
+    return event.type in PEOPLES_TYPES and is_program(source.speaker)

@@ -6,9 +6,10 @@ from pydantic import BaseModel
 
 from notegrove.contract.notes import NewNote
 from notegrove.domain.records import KEYLESS, StoredNote
+from notegrove.domain.speakers import is_program
 from notegrove.evolve import material
 from notegrove.evolve.derive import Derived, store_derived
-from notegrove.evolve.extract import FIX_WORDING
+from notegrove.evolve.extract import FIX_WORDING, PEOPLES_TYPES
 from notegrove.graph import notes, reflection
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.language.text import cut_to_tokens, fold, is_mostly_chinese, one_line, terms
@@ -47,6 +48,7 @@ async def reflect_step(tenant: Tenant) -> int | None:
         if (
             event.id not in cited
             and not event.superseded_by
+            and not (event.type in PEOPLES_TYPES and is_program(event.speaker))
             and (event.type in OPENINGS or (not event.type and event.outcome))
         ):
             worded = await _ask(tenant, event) if tenant.engine.chat else None

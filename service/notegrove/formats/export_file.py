@@ -10,7 +10,14 @@ from typing import Annotated
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from notegrove.contract import limits
-from notegrove.contract.backup import VERSION, ExportEnd, ExportHeader, NamespaceRecord, Record
+from notegrove.contract.backup import (
+    READABLE_VERSIONS,
+    VERSION,
+    ExportEnd,
+    ExportHeader,
+    NamespaceRecord,
+    Record,
+)
 from notegrove.contract.base import describe_problems
 from notegrove.contract.errors import InvalidRequest
 from notegrove.formats.decoding import is_damaged, open_text
@@ -81,10 +88,10 @@ def _parsed(where: str, text: str | None) -> Line:
         fields = None
     if not isinstance(fields, dict):
         raise InvalidRequest(f"{where}: the file is cut short or damaged here. {_ADVICE}")
-    if fields.get("kind") == "export" and fields.get("version") not in (VERSION, str(VERSION)):
+    if fields.get("kind") == "export" and str(fields.get("version")) not in map(str, READABLE_VERSIONS):
         raise InvalidRequest(
             f"{where}: this export has version {fields.get('version')!r:.20}, and this notegrove reads "
-            f"version {VERSION}. Upgrade notegrove."
+            f"up to version {VERSION}. Upgrade notegrove."
         )
     try:
         return _LINE.validate_python(fields)

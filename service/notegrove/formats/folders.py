@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import json5
@@ -15,7 +16,7 @@ from notegrove.formats.jsonl import Skipped
 from notegrove.formats.openclaw.chats import MAIN_AGENT, namespace_of, under
 from notegrove.formats.openclaw.cortex_folder import cortex_source, is_cortex_folder
 from notegrove.formats.openclaw.transcripts import DATABASE, Agent
-from notegrove.formats.sources import Source, items, mapping
+from notegrove.formats.sources import Record, Source, items, mapping
 
 _CORTEX_IN_STATE = ("extensions/*cortex*/data/memory", "plugins/*cortex*/data/memory")
 
@@ -31,7 +32,7 @@ def find_sources(
     if not path.exists():
         raise InvalidRequest(f"cannot read {path}: there is no such file or folder")
     if path.is_file() and is_markdown(path):
-        return [markdown.file_source(path, namespace, encoding)]
+        return _chosen([markdown.file_source(path, namespace, encoding)])
     if not path.is_dir():
         raise InvalidRequest(f"{path} is neither a folder nor a Markdown file")
     if is_cortex_folder(path):
@@ -40,7 +41,15 @@ def find_sources(
         return list(_state_folder(path, namespace, resources, encoding))
     if _is_agent(path):
         return Agent(path.resolve(), namespace, resources).sources()
-    return _notes(path, [path], namespace, encoding)
+    return _chosen(_notes(path, [path], namespace, encoding))
+
+
+def _chosen(found: list[Source | Skipped]) -> list[Source | Skipped]:
+    """Markdown that a user names is stored as it is."""
+    return [
+        replace(item, captured=False) if isinstance(item, Source) and item.markdown else item
+        for item in found
+    ]
 
 
 def _is_agent(folder: Path) -> bool:
@@ -51,13 +60,17 @@ def _state_folder(
     state: Path, base: str, resources: ExitStack, encoding: str | None
 ) -> Iterator[Source | Skipped]:
     agents = sorted(folder for folder in state.glob("agents/*") if folder.is_dir())
-    for folder in agents:
-        yield from Agent(folder, base, resources).sources()
+    zone = None
     try:
-        configured = _configured_workspaces(state)
+        path = state / "openclaw.json"
+        settings = mapping(mapping(json5.loads(read_text(path)) if path.is_file() else {}).get("agents"))
+        zone = str(mapping(settings.get("defaults")).get("userTimezone") or "")
+        configured = _configured_workspaces(state, settings)
     except (InvalidRequest, ValueError, RuntimeError) as error:
         configured = {}
         yield Skipped(str(state / "openclaw.json"), f"only the default workspaces are read: {error}")
+    for folder in agents:
+        yield from Agent(folder, base, resources, zone).sources()
     for agent in sorted({MAIN_AGENT, *configured, *(folder.name for folder in agents)}):
         workspace = configured.get(agent) or state / (
             "workspace" if agent == MAIN_AGENT else f"workspace-{agent}"
@@ -73,9 +86,7 @@ def _state_folder(
             yield cortex_source(folder, base, with_daily_notes=False)
 
 
-def _configured_workspaces(state: Path) -> dict[str, Path]:
-    path = state / "openclaw.json"
-    agents = mapping(mapping(json5.loads(read_text(path)) if path.is_file() else {}).get("agents"))
+def _configured_workspaces(state: Path, agents: Record) -> dict[str, Path]:
     listed = {str(mapping(agent).get("id")): agent for agent in items(agents.get("list"))}
     blocks = [(MAIN_AGENT, agents.get("defaults")), *listed.items(), *mapping(agents.get("entries")).items()]
     written = {agent.lower(): named for agent, block in blocks if (named := mapping(block).get("workspace"))}
@@ -91,6 +102,9 @@ def _notes(folder: Path, places: list[Path], namespace: str, encoding: str | Non
     for place in filter(Path.is_dir, places):
         for parent, children, names in os.walk(place, onerror=unreadable.append):
             children[:] = sorted(name for name in children if name[0] != "." and name != "node_modules")
+            if Path(parent).absolute().name == "memory" and "dreaming" in children:
+                # OpenClaw's reports on what the other files say.
+                children.remove("dreaming")
             if is_cortex_folder(Path(parent)):
                 others.append(cortex_source(Path(parent), namespace, with_daily_notes=False))
                 children.clear()

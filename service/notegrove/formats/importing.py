@@ -23,7 +23,9 @@ class Destination(Protocol):
 
     async def save_cursor(self, namespace: str, name: str, cursor: str) -> None: ...
 
-    async def store_once(self, namespace: str, notes: Sequence[NewNote]) -> list[WriteResult]: ...
+    async def store_once(
+        self, namespace: str, notes: Sequence[NewNote], mask_secrets: bool
+    ) -> list[WriteResult]: ...
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Report:
     left_out: int = 0
     rejected_relations: int = 0
     warnings: int = 0
+    masked_secrets: int = 0
     sources_read: int = 0
     sources_unchanged: int = 0
     stored_by_namespace: dict[str, int] = field(default_factory=dict)
@@ -56,6 +59,7 @@ class Report:
         self.refused += result.status == "refused"
         self.rejected_relations += len(result.rejected_relations)
         self.warnings += len(result.warnings)
+        self.masked_secrets += result.masked_secrets
         if result.error:
             self._problem(where, "refused", result.error.message)
         for rejected in result.rejected_relations:
@@ -72,6 +76,7 @@ class Report:
             "left out": self.left_out,
             "rejected relations": self.rejected_relations,
             "warnings": self.warnings,
+            "masked secrets": self.masked_secrets,
             "unchanged sources": self.sources_unchanged,
         }
         return counts + "".join(f"; {name}: {count}" for name, count in extras.items() if count)
@@ -156,7 +161,9 @@ async def _import(
     refused: set[str | None] = set()
     sent = 0
     for batch in batches(delta.lines, report):
-        results = await destination.store_once(source.namespace, [entry.note for entry in batch])
+        results = await destination.store_once(
+            source.namespace, [entry.note for entry in batch], source.captured
+        )
         for entry, result in zip(batch, results, strict=True):
             report.count(source.namespace, entry.where, result)
             if result.status == "refused":

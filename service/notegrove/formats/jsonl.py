@@ -3,7 +3,6 @@
 import json
 import re
 import sqlite3
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewEntity, NewNote, NewRelation
 from notegrove.formats.decoding import is_damaged, open_text
 from notegrove.formats.moments import read_moment
+from notegrove.language.text import normalised
 
 # The longest note with every character escaped as \uXXXX, and room for its other fields.
 LINE_CHARACTERS = 8 * limits.NOTE_CHARACTERS
@@ -93,7 +93,7 @@ class _Keys:
     def next_for(self, note: NewNote) -> str:
         fields = note.model_dump(exclude_defaults=True) | {"content": " ".join(note.content.split())}
         text = json.dumps(fields, sort_keys=True, ensure_ascii=False, default=_in_utc)
-        said = digest(unicodedata.normalize("NFC", text).encode(errors="replace"))
+        said = digest(normalised("NFC", text).encode(errors="replace"))
         [before] = self._counts.execute("SELECT times FROM seen WHERE digest = ?", (said,)).fetchone() or [0]
         self._counts.execute("REPLACE INTO seen VALUES (?, ?)", (said, before + 1))
         return f"import:{said}:{before + 1}"

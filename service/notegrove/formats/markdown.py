@@ -1,7 +1,6 @@
 """Markdown notes. Each paragraph or list item is a note, and an edit supersedes what stood there."""
 
 import re
-import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from difflib import SequenceMatcher
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from notegrove.contract import limits
@@ -18,13 +18,23 @@ from notegrove.domain.recalled import without_recalled
 from notegrove.formats.decoding import read_text
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.sources import Cursor, Delta, Source, entry_or_skipped, source_name, stamp_of
+from notegrove.language.text import normalised
 
+# Every passage repeats its headings.
+LONGEST_HEADING = 500
 SUFFIXES = (".md", ".markdown")
+# Raise it when unchanged files should be read again, because they would give other passages.
+READER_VERSION = 2
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t]+(.*))?")
-_ITEM = re.compile(r" ?(?:[-*+•]|\d{1,9}[.)])(?:[ \t]+|$)")
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_ITEM = re.compile(r" ?(?:[-*+•]|(\d{1,3})[.)])(?:[ \t]+|$)")
+_FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})")
 _RULE = re.compile(r" {0,3}([-*_=])( ?\1){2,}")
-_FRONT_MATTER = re.compile(r"\A\s*---\s*\n(?:[\w-]+:.*\n(?:[ \t].*\n|- .*\n|\n)*)+---[ \t]*$", re.MULTILINE)
+_UNDERLINE = re.compile(r" {0,3}(?:(=+)|--+)")
+# OpenClaw's own summaries of what the file says elsewhere.
+_DREAMING = re.compile(r"\s*<!--\s*openclaw:dreaming:[\w-]+:(start|end)\s*-->")
+_FRONT_MATTER = re.compile(
+    r"\A\s*+---[ \t]*\n\s*+(?:[\w-]+:.*\n(?:[ \t].*\n|- .*\n|\n)*+)+---[ \t]*$", re.MULTILINE
+)
 _DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:-([01]\d|2[0-3])([0-5]\d)$)?(?!\d)")
 
 
@@ -38,36 +48,78 @@ class Block:
 def passages(text: str) -> Iterator[Block]:
     """What is indented under a list item stays with it, and a fenced block with the text before it."""
     text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    headings: dict[int, str] = {}
-    blocks: list[tuple[int, tuple[str, ...], list[str]]] = []
-    block: list[str] = []
-    fence, gap = "", False
-    for number, line in enumerate((line.rstrip().lstrip("\ufeff") for line in text.split("\n")), start=1):
-        if not line:
-            gap = True
-            continue
-        opening = _FENCE.match(line)
-        if fence:
-            block.append(line)
-            fence = "" if line.strip().startswith(fence) else fence
-        elif heading := _HEADING.fullmatch(line):
-            level = len(heading[1])
-            headings = {at: title for at, title in headings.items() if at < level}
-            headings[level], block = (heading[2] or "").strip(), []
-        elif _RULE.fullmatch(line):
-            block = []
-        else:
-            item = _ITEM.match(line)
-            if not block or item or (gap and not opening and not line.startswith(("  ", "\t"))):
-                block = []
-                blocks.append((number, tuple(filter(None, headings.values())), block))
-            block.append(line[item.end() :] if item else line)
-            fence = opening[1] if opening else ""
-        gap = False
-    for number, titles, lines in blocks:
+    cutter = _Cutter()
+    for number, line in enumerate(_without_dreams(text.split("\n")), start=1):
+        cutter.take(number, line.rstrip().lstrip("\ufeff"))
+    for (number, titles, lines), (_, next_titles, _) in pairwise([*cutter.blocks, (0, (), [])]):
         body = "\n".join(lines).strip()
-        if any(character.isalnum() for character in body):
+        # A line under a text may be a mere separator, so a heading with nothing below it is kept as text.
+        heads_the_next = number in cutter.underlined and body in next_titles
+        if not heads_the_next and any(character.isalnum() for character in body):
             yield Block(number, titles, body)
+
+
+def _without_dreams(lines: list[str]) -> list[str]:
+    """They become blank lines, so that the others keep their numbers. A block that never ends stays."""
+    start = None
+    for at, line in enumerate(lines):
+        if marker := _DREAMING.fullmatch(line.rstrip()):
+            first = start if marker[1] == "end" and start is not None else at
+            lines[first : at + 1] = [""] * (at + 1 - first)
+            start = at if marker[1] == "start" else None
+    return lines
+
+
+class _Cutter:
+    def __init__(self) -> None:
+        self.blocks: list[tuple[int, tuple[str, ...], list[str]]] = []
+        self._headings: dict[int, str] = {}
+        self._block: list[str] = []
+        self._in_list = self._gap = False
+        self._fence = ""
+        self.underlined: set[int] = set()
+        """The lines of the blocks that are also headings."""
+
+    def take(self, number: int, line: str) -> None:
+        if not line:
+            self._gap = True
+            return
+        in_paragraph = bool(self._block) and not self._gap and not self._in_list
+        if self._fence:
+            self._block.append(line)
+            self._fence = "" if line.strip().startswith(self._fence) else self._fence
+        elif heading := _HEADING.fullmatch(line):
+            self._head(len(heading[1]), heading[2] or "")
+        elif in_paragraph and len(self._block) == 1 and (underline := _UNDERLINE.fullmatch(line)):
+            level, title = 1 if underline[1] else 2, self._block
+            self._head(level, title[0])
+            self.blocks[-1] = (self.blocks[-1][0], self._titles()[:-1], title)
+            self.underlined.add(self.blocks[-1][0])
+        elif _RULE.fullmatch(line):
+            self._block = []
+        else:
+            self._text(number, line, in_paragraph)
+        self._gap = False
+
+    def _head(self, level: int, title: str) -> None:
+        self._headings = {at: held for at, held in self._headings.items() if at < level} | {
+            level: title.strip()
+        }
+        self._block = []
+
+    def _titles(self) -> tuple[str, ...]:
+        return tuple(title[:LONGEST_HEADING] for title in self._headings.values() if title)
+
+    def _text(self, number: int, line: str, in_paragraph: bool) -> None:
+        item, opening = _ITEM.match(line), _FENCE.match(line)
+        # A wrapped sentence may go on with a number, so only "1." starts a list inside a paragraph.
+        if item and in_paragraph and item[1] not in (None, "1"):
+            item = None
+        if not self._block or item or (self._gap and not opening and not line.startswith(("  ", "\t"))):
+            self._block, self._in_list = [], bool(item)
+            self.blocks.append((number, self._titles(), self._block))
+        self._block.append(line[item.end() :] if item else line)
+        self._fence = opening[1] if opening else ""
 
 
 def file_source(path: Path, namespace: str, encoding: str | None = None) -> Source:
@@ -96,7 +148,7 @@ def folder_sources(folder: Path, files: Sequence[Path], namespace: str, encoding
 
 
 def _read(path: Path, name: str, encoding: str | None, cursor: Cursor) -> Delta | None:
-    if (stamp := stamp_of(path)) == cursor.get("stamp"):
+    if (stamp := f"{stamp_of(path)}:{READER_VERSION}") == cursor.get("stamp"):
         return None
     texts = [
         (passage.line, _with_headings(passage, path))
@@ -132,7 +184,7 @@ def _revise(
     """The cursor holds a digest and a note's id for each passage. Text that returns gets a new id."""
     before: list[list[str]] = cursor.get("passages", [])
     revision = cursor.get("revision", 0) + 1
-    said = [digest(unicodedata.normalize("NFC", " ".join(text.split()))) for _, text in texts]
+    said = [digest(normalised("NFC", " ".join(text.split()))) for _, text in texts]
     kept, replaced, removed = _compare(before, said)
     ids = [kept.get(at) or f"md-{digest(name, revision, at, text)}" for at, text in enumerate(said)]
     note = partial(NewNote, time=time, metadata={"file": label})

@@ -42,6 +42,8 @@ class Source:
     read: Callable[[Cursor], Delta | None] = field(repr=False)
     """Gives None if nothing has changed."""
     markdown: bool = False
+    captured: bool = True
+    """Nobody chose what it holds, so its secrets are masked."""
     listing: bool = False
     """It only notices which files of a folder have gone."""
     session: str | None = None

@@ -1,8 +1,9 @@
-"""The audit log. Entries hold ids and fixed wording, so erasing a note never has to edit them."""
+"""The audit log. Entries hold ids and fixed wording, never a note's text."""
 
 from collections.abc import Iterable
 
 from notegrove.contract.curation import AuditEntry
+from notegrove.contract.ids import erased_id
 from notegrove.graph.database import Reader, Row, Transaction, native
 from notegrove.graph.holes import built
 
@@ -22,4 +23,11 @@ async def page(reader: Reader, before: int | None, concerning: str | None, limit
     def parse(rows: list[Row]) -> list[AuditEntry]:
         return [built(AuditEntry, row["entry"] | {"at": native(row["entry"]["at"])}) for row in rows]
 
-    return await reader.read("audit.page", parse, before=before or 2**62, id=concerning, limit=limit)
+    return await reader.read(
+        "audit.page",
+        parse,
+        before=before or 2**62,
+        id=concerning,
+        erased_id=concerning and erased_id(concerning),
+        limit=limit,
+    )

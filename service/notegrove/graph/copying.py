@@ -39,7 +39,9 @@ async def copy_database(source: Database, target: Database, on_copied: Callable[
     for name in ("copying.constraints", "copying.indexes"):
         for row in await source.rows(name):
             await target.define(LANGUAGE + row["statement"])
-    await target.rows("store.await_indexes")
+    await target.rows(
+        "store.await_indexes", names=[row["name"] for row in await target.rows("store.indexes")]
+    )
     for name in ("copying.nodes", "copying.relationships"):
         async for rows in _batches(target, name):
             copied -= sum(map(_digest, rows))

@@ -1,10 +1,8 @@
 """The connection to Neo4j: reads, locked write transactions, and what its failures mean."""
 
 import asyncio
-import logging
-import re
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
 from copy import copy
 from datetime import UTC, datetime
 from typing import Any, Protocol, Self, TypeVar, overload
@@ -19,11 +17,10 @@ from numpy.typing import NDArray
 
 from notegrove.contract.errors import NotFound, StartupError, Unavailable
 from notegrove.contract.times import Clock
+from notegrove.graph.failures import read_erased, translated_failures
 from notegrove.graph.holes import Vanished
 from notegrove.graph.queries import query_text, store_format
 from notegrove.graph.watchdog import Watchdog
-
-log = logging.getLogger(__name__)
 
 Row = dict[str, Any]
 Result = TypeVar("Result")
@@ -38,13 +35,6 @@ LONGEST_WRITE_SECONDS = 300
 MOST_CONNECTIONS = 1000
 # The open end of a range of strings.
 LAST_STRING = "\U0010ffff" * 2
-
-
-_AWAY = "Neo4j is not available just now. Try again shortly."
-# Faults of the server's state and not of the query, such as a full disk, a shutdown, or an index that reembed dropped.
-_PASSING = re.compile(
-    r"^Neo\.\w+\.(?:Transaction|Security|Cluster|Database|General)\.|no such vector|critical error|No space left"
-)
 
 
 class Reader(Protocol):
@@ -178,7 +168,15 @@ class Database:
 
     async def rows(self, name: str, /, slot: str | None = None, **parameters: Any) -> list[Row]:
         """Runs one named query on its own. It must be safe to run twice."""
-        return await self.run_text(query_text(name, slot), parameters)
+        return await self.read(name, list, slot, **parameters)
+
+    async def read(
+        self, name: str, parse: Callable[[list[Row]], Result], /, slot: str | None = None, **parameters: Any
+    ) -> Result:
+        for _ in range(REREADS):
+            with suppress(Vanished):
+                return parse(await self.run_text(query_text(name, slot), parameters))
+        raise Vanished
 
     async def define(self, text: str, **parameters: Any) -> None:
         """Runs a statement of a migration or for an index, which another process may be running this moment."""
@@ -195,7 +193,7 @@ class Database:
             return await self._auto_commit(query_text(name), parameters)
 
     async def stream(self, name: str) -> AsyncGenerator[Row]:
-        with _translated_failures():
+        with translated_failures():
             async with self._driver.session(database=self._name, fetch_size=100) as session:
                 async for record in await session.run(query_text(name)):
                     yield dict(record)
@@ -207,11 +205,10 @@ class Database:
             except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError):
                 # The pool may hold connections to a server that has since restarted.
                 return await self._auto_commit(text, parameters)
-            except failures.ClientError as error:
-                # Reads take no locks, so a node can be deleted under one.
-                if "EntityNotFound" not in (error.code or ""):
+            except failures.Neo4jError as error:
+                if not read_erased(error):
                     raise
-                return await self._auto_commit(text, parameters)
+                raise Vanished from error
 
     async def _auto_commit(self, text: str, parameters: Row) -> list[Row]:
         async with self._driver.session(database=self._name) as session:
@@ -257,7 +254,7 @@ class Database:
 
     @asynccontextmanager
     async def _watched(self) -> AsyncIterator[None]:
-        with _translated_failures():
+        with translated_failures():
             async with self._watchdog.watching():
                 yield
 
@@ -278,28 +275,7 @@ class _NamespaceReader:
         return await self._database.rows(name, namespace=self.namespace, **parameters)
 
     async def read(self, name: str, parse: Callable[[list[Row]], Result], /, **parameters: Any) -> Result:
-        for _ in range(REREADS):
-            with suppress(Vanished):
-                return parse(await self.rows(name, **parameters))
-        raise Vanished
-
-
-@contextmanager
-def _translated_failures() -> Iterator[None]:
-    try:
-        yield
-    except (failures.IncompleteCommit, TimeoutError) as error:
-        raise Unavailable(
-            "Neo4j stopped answering, so a write may or may not be stored. "
-            "Notes that have a `key` are safe to send again."
-        ) from error
-    except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError, OSError) as error:
-        raise Unavailable(_AWAY) from error
-    except failures.Neo4jError as error:
-        if not _PASSING.search(f"{error.code} {error.message}"):
-            raise
-        log.warning("Neo4j answered %s", error.code)
-        raise Unavailable(_AWAY) from error
+        return await self._database.read(name, parse, namespace=self.namespace, **parameters)
 
 
 def packed(vector: NDArray[np.float32] | None) -> Vector | None:

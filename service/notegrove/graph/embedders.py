@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from notegrove.contract.errors import Conflict
-from notegrove.domain.scale import Scale
+from notegrove.domain.scale import NO_PREFIXES, Prefixes, Scale
 from notegrove.graph import store
 from notegrove.graph.database import Database, Row
 
-_FIELDS = ("slot", "id", "model", "base_url", "dimensions", "shortened", "scale", "replaces")
+_FIELDS = ("slot", "id", "model", "base_url", "dimensions", "shortened", "scale", "replaces", "prefixes")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class EmbedderRecord:
     scale: Scale
     replaces: tuple[str, ...] = ()
     """The models that the store was moved away from, which processes' settings may still name."""
+    prefixes: Prefixes = NO_PREFIXES
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ def _record(properties: Row, prefix: str) -> EmbedderRecord | None:
     if fields["slot"] is None:
         return None
     fields |= {"scale": Scale(*fields["scale"]), "replaces": tuple(fields["replaces"])}
+    fields["prefixes"] = Prefixes(*fields["prefixes"] or NO_PREFIXES)
     return EmbedderRecord(**fields)
 
 
@@ -64,5 +66,6 @@ def _properties(embedders: Embedders) -> Row:
         if record := getattr(embedders, role):
             scale = [record.scale.unrelated, record.scale.related]
             fields = vars(record) | {"scale": scale, "replaces": list(record.replaces)}
+            fields["prefixes"] = list(record.prefixes) if any(record.prefixes) else None
         properties |= {prefix + name: value for name, value in fields.items()}
     return properties

@@ -15,8 +15,10 @@ from notegrove.contract.backup import (
     SessionRecord,
     SourceRecord,
 )
+from notegrove.domain.budgets import within_budget
 from notegrove.graph.database import Reader, Row, native
 from notegrove.graph.holes import Model, built, whole
+from notegrove.graph.notes import CHARACTERS_PER_READ
 from notegrove.graph.properties import from_properties
 
 Item = TypeVar("Item")
@@ -24,7 +26,6 @@ Item = TypeVar("Item")
 # The audit entry of a restore. Exports leave it out, so that a restored copy exports as its original does.
 RESTORED = "note.restored"
 PAGE = 200
-CHARACTERS_PER_READ = 2_000_000
 _JOB_KINDS = list(get_args(get_args(NoteRecord.model_fields["jobs"].annotation)[0]))
 
 
@@ -40,7 +41,7 @@ async def records(reader: Reader) -> AsyncIterator[list[Record]]:
         async for page in _pages(reader, "export.entities", "", _each(EntityRecord), aliases=aliases):
             yield page
     for layer in ("message", "event", "rule"):
-        async for groups in _pages(reader, "export.note_sizes", -1, _within_budget, layer=layer):
+        async for groups in _pages(reader, "export.note_sizes", -1, _light_groups, layer=layer):
             for ids in groups:
                 yield await _notes(reader, ids)
     for name, after, convert in (
@@ -71,15 +72,15 @@ async def _pages(
 
 
 def _each(model: type[Any]) -> Callable[[list[Row]], Iterable[Record]]:
-    return lambda rows: (_record(model, row["record"]) for row in rows)
+    return lambda rows: (_record(model, whole(row["record"])) for row in rows)
 
 
 def _facts(rows: list[Row]) -> Iterable[Record]:
-    return (_record(FactRecord, fact) for row in rows for fact in row["records"])
+    return (_record(FactRecord, whole(fact)) for row in rows for fact in row["records"])
 
 
 def _audit(rows: list[Row]) -> Iterable[Record]:
-    return (_record(AuditRecord, row["record"]) for row in rows if row["record"]["action"] != RESTORED)
+    return (_record(AuditRecord, row["record"]) for row in rows if whole(row["record"])["action"] != RESTORED)
 
 
 async def _notes(reader: Reader, ids: list[str]) -> list[Record]:
@@ -89,20 +90,13 @@ async def _notes(reader: Reader, ids: list[str]) -> list[Record]:
     return await reader.read("export.notes", parse, ids=ids, job_kinds=_JOB_KINDS)
 
 
-def _within_budget(page: list[Row]) -> Iterator[list[str]]:
-    ids: list[str] = []
-    size = 0
-    for row in page:
-        if ids and size + (row["size"] or 0) > CHARACTERS_PER_READ:
-            yield ids
-            ids, size = [], 0
-        ids.append(row["id"])
-        size += row["size"] or 0
-    yield ids
+def _light_groups(page: list[Row]) -> Iterator[list[str]]:
+    for group in within_budget(page, lambda row: row["size"] or 0, CHARACTERS_PER_READ):
+        yield [row["id"] for row in group]
 
 
 def _note(row: Row) -> Iterator[Record]:
-    note = whole(row["note"])
+    note = whole(row["note"], "id", "recorded_at", "layer", "content")
     attached = {name: [_plain(whole(item)) for item in row[name]] for name in ("mentions", "claims", "links")}
     fields = from_properties(note).model_dump() | attached
     yield _record(NoteRecord, fields | {"jobs": row["jobs"], "dismissed": note.get("dismissed")})

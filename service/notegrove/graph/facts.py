@@ -1,5 +1,6 @@
 """Claims, and the typed edges that `domain.timeline` builds from them."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from notegrove.domain.timeline import Claim, Interval, Timeline, build_timeline
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, native
 from notegrove.graph.holes import built
 from notegrove.language.text import name_key
+
+CLAIMS_WITHOUT_A_THREAD = 200
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ async def add_claims(tx: Transaction, claims: Iterable[NewClaim]) -> None:
     await tx.write_all("facts.add_claims", rows)
 
 
-async def rebuild(tx: Transaction, touched: Touched) -> set[str]:
+async def rebuild(tx: Transaction, touched: Touched, mark: bool = True) -> set[str]:
     """Replaces the touched edges by what the claims now say. Returns the ids of the claims that wait."""
     if not touched.subjects:
         return set()
@@ -83,10 +86,22 @@ async def rebuild(tx: Transaction, touched: Touched) -> set[str]:
         {"type": rule.type, "ends": rule.ends, "edge": "SUBJECT" if rule.of == "source" else "OBJECT"}
         for rule in schema.endings
     ]
+    rows = await tx.rows("facts.claims_in_scopes", endings=rules, **scoped)
+    if sum(len(row["claims"]) for row in rows) > CLAIMS_WITHOUT_A_THREAD:
+        edges, marks, waiting = await asyncio.to_thread(_settled, rows, schema)
+    else:
+        edges, marks, waiting = _settled(rows, schema)
+    await tx.rows("facts.clear_edges", **scoped)
+    await tx.write_all("facts.add_edges", edges)
+    await tx.write_all("facts.mark", marks if mark else [])
+    return waiting
+
+
+def _settled(rows: list[Row], schema: Schema) -> tuple[list[Row], list[Row], set[str]]:
     edges: list[Row] = []
     marks: list[Row] = []
     waiting: set[str] = set()
-    for row in await tx.rows("facts.claims_in_scopes", endings=rules, **scoped):
+    for row in rows:
         endings = defaultdict(list)
         for ending in row["endings"]:
             endings[ending["type"]].append(native(ending["time"]))
@@ -100,10 +115,7 @@ async def rebuild(tx: Transaction, touched: Touched) -> set[str]:
         edges += [_edge(row["subject"], interval) for interval in timeline.intervals]
         marks += _marks(row["claims"], timeline)
         waiting |= timeline.pending.keys()
-    await tx.rows("facts.clear_edges", **scoped)
-    await tx.write_all("facts.add_edges", edges)
-    await tx.write_all("facts.mark", marks)
-    return waiting
+    return edges, marks, waiting
 
 
 def _claim(fields: Row) -> Claim:
@@ -142,7 +154,8 @@ def _marks(claims: list[Row], timeline: Timeline) -> Iterator[Row]:
 
 
 async def touch_stated_by(tx: Transaction, note_ids: Iterable[str], touched: Touched) -> None:
-    for row in await tx.rows("facts.stated_by", ids=list(note_ids)):
+    ids = list(note_ids)
+    for row in await tx.rows("facts.stated_by", ids=ids) if ids else ():
         touched.fact(row["source"], row["type"], row["target"])
 
 

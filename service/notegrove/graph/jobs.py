@@ -14,6 +14,7 @@ class Lane(StrEnum):
     """Each lane has workers of its own, so that a slow model holds up nothing else."""
 
     QUICK = "quick"
+    EMBED = "embed"
     MODEL = "model"
 
 
@@ -30,7 +31,7 @@ class Kind(StrEnum):
 
     @property
     def lane(self) -> Lane:
-        return Lane.QUICK if self is Kind.ENRICH else Lane.MODEL
+        return {Kind.ENRICH: Lane.QUICK, Kind.EMBED: Lane.EMBED}.get(self, Lane.MODEL)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def within(namespace: str, selection: Selection | None = None) -> str:
             [scope_token(namespace, name, value) for value in values]
             for name, values in selection.facets.items()
         ]
-        required += [[scope_token(namespace, "tags", tag)] for tag in selection.filters.tags]
+        required += [[scope_token(namespace, *tag)] for tag in selection.tags]
         if session := selection.filters.exclude_session:
             excluded = " -" + any_of("scope", [scope_token(namespace, "session", session)])
     return " ".join(f"+{any_of('scope', tokens)}^0" for tokens in required) + excluded

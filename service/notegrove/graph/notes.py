@@ -10,18 +10,22 @@ from numpy.typing import NDArray
 
 from notegrove.contract import limits
 from notegrove.contract.errors import NotFound
-from notegrove.contract.ids import new_id
+from notegrove.contract.ids import digest, new_id
 from notegrove.contract.notes import Link
 from notegrove.contract.times import FOREVER
+from notegrove.domain.budgets import within_budget
 from notegrove.domain.indexing import Part, index_parts, scope, scope_token
 from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
-from notegrove.graph import lucene
+from notegrove.graph import lucene, sources
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
 from notegrove.graph.facts import Touched, touch_stated_by
 from notegrove.graph.holes import built
 from notegrove.graph.properties import notes_in, to_card, to_properties
 from notegrove.language.text import one_line
+
+CHARACTERS_PER_READ = 2_000_000
+_DERIVED = ("terms", "scope", "signatures", "card")
 
 
 @dataclass
@@ -51,7 +55,7 @@ def _row(namespace: str, entry: IndexedNote) -> Row:
     properties = _indexed(namespace, entry.note, entry.parts[0]) | {
         "signatures": " ".join(entry.signatures) or None
     }
-    return {"properties": properties, "vector": packed(entry.vectors[0])}
+    return {"properties": properties, "vector": packed(next(iter(entry.vectors), None))}
 
 
 def _indexed(namespace: str, note: StoredNote, first: Part) -> Row:
@@ -99,11 +103,20 @@ async def get(reader: Reader, note_id: str) -> StoredNote:
 
 async def taken(reader: Reader, ids: Iterable[str | None], keys: Iterable[str | None]) -> Taken:
     """Those of the ids and keys that notes have."""
-    wanted = {"ids": list(filter(None, ids)), "keys": list(filter(None, keys))}
+    wanted: Row = {"ids": list(filter(None, ids)), "keys": [(key, _key_mark(key)) for key in keys if key]}
     if not any(wanted.values()):
         return Taken(set(), {})
     [row] = await reader.rows("notes.taken", **wanted)
     return Taken(set(row["ids"]), {key: note_id for key, note_id in row["keys"] if note_id})
+
+
+async def keep_further_keys(tx: Transaction, ids_by_key: Mapping[str, str]) -> None:
+    """A note has one key. Those of its repeats are kept beside it, so that their retries change nothing either."""
+    await sources.save(tx, {_key_mark(key): note_id for key, note_id in ids_by_key.items()})
+
+
+def _key_mark(key: str) -> str:
+    return f"key:{digest(key)}"
 
 
 async def links(reader: Reader, note_id: str) -> list[Link]:
@@ -147,6 +160,31 @@ async def update(tx: Transaction, changed: Iterable[StoredNote]) -> None:
     await tx.write_all("notes.update", rows)
 
 
+async def reindex(tx: Transaction, entries: Sequence[IndexedNote]) -> None:
+    rows = [
+        {
+            "id": entry.note.id,
+            "properties": {
+                name: value
+                for name, value in _row(tx.namespace, entry)["properties"].items()
+                if name in _DERIVED
+            },
+            "parts": {
+                str(part.start): {"terms": part.terms, "traits": part.traits} for part in entry.parts[1:]
+            },
+        }
+        for entry in entries
+    ]
+    await tx.write_all("notes.reindex", rows)
+
+
+async def in_light_groups(reader: Reader, ids: Sequence[str]) -> list[list[str]]:
+    """The ids of those that exist, in groups that are small enough to read at once."""
+    rows = await reader.rows("notes.sizes", ids=list(ids))
+    groups = within_budget(rows, lambda row: row["size"] or 0, CHARACTERS_PER_READ)
+    return [[row["id"] for row in group] for group in groups]
+
+
 async def replace_text(tx: Transaction, entry: IndexedNote) -> None:
     await tx.write_all("notes.update", [_row(tx.namespace, entry)])
     await _add_parts(tx, [entry])
@@ -164,7 +202,7 @@ async def page(
         current_at=in_utc(selection.current_at),
         after=after and {"time": in_utc(after[0]), "id": after[1]},
         facets=selection.facets,
-        tag_tokens=[scope_token(reader.namespace, "tags", tag) for tag in selection.filters.tags],
+        tag_tokens=[scope_token(reader.namespace, *tag) for tag in selection.tags],
         exclude_session=selection.filters.exclude_session,
         limit=limit,
     )

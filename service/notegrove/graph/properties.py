@@ -1,12 +1,13 @@
 """A note as the properties of its node, and back."""
 
 import json
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
 from pydantic_core import to_json
 
+from notegrove.contract.times import at_offset
 from notegrove.domain.records import Generated, StoredNote
 from notegrove.graph.database import Row, in_utc, native
 from notegrove.graph.holes import built, whole
@@ -105,10 +106,6 @@ def from_properties(properties: Row) -> StoredNote:
 def notes_in(rows: list[Row]) -> list[StoredNote]:
     """A note that is erased while a query reads it comes back with no properties."""
     return [from_properties(row["note"]) for row in rows if row["note"] and row["note"].get("content")]
-
-
-def at_offset(moment: datetime, offset: int) -> datetime:
-    return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment
 
 
 def _json(key: str, value: Any) -> str:

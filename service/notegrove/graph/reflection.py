@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
-from notegrove.contract.times import BEGINNING
 from notegrove.domain.records import StoredNote
 from notegrove.graph.database import Database, Reader, Transaction
 from notegrove.graph.properties import notes_in
+
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -75,4 +76,4 @@ async def cite(tx: Transaction, made_and_sources: Iterable[tuple[str, str]]) -> 
 
 async def before_erasing(tx: Transaction, ids: list[str], gone_or_changed: list[str]) -> None:
     """Settles whether the derived notes among these will be made again."""
-    await tx.rows("reflection.before_erasing", ids=ids, gone=gone_or_changed, long_ago=BEGINNING)
+    await tx.rows("reflection.before_erasing", ids=ids, gone=gone_or_changed, long_ago=_LONG_AGO)

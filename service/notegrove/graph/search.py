@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from notegrove.contract.times import at_offset
 from notegrove.domain.ranking import Candidate
 from notegrove.domain.records import StoredNote
 from notegrove.domain.scale import Scale
@@ -16,8 +17,8 @@ from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, native, packed
 from notegrove.graph.embedders import EmbedderRecord
 from notegrove.graph.holes import Vanished
-from notegrove.graph.notes import get_many
-from notegrove.graph.properties import Card, at_offset, from_card, read_card
+from notegrove.graph.properties import Card, from_card, read_card
+from notegrove.language.reading import Reading
 from notegrove.language.text import LONGEST_PART, fold
 
 LEAST_PER_INDEX = 30
@@ -47,20 +48,13 @@ class Found:
     def crowded(self) -> bool:
         return len(self.candidates) - len(self._notes) >= LEAST_PER_INDEX // 2
 
-    async def notes(
-        self, reader: Reader, ids: Sequence[str], whole_text: bool = True
-    ) -> dict[str, StoredNote]:
-        """Only large notes cost another query. One that was erased meanwhile is left out."""
-        cards = {note_id: self._notes[note_id] for note_id in ids}
-        large = [
-            note_id
-            for note_id, one in cards.items()
-            if one.card.partial or (whole_text and one.card.first_part_end)
-        ]
-        small = {
-            note_id: from_card(one.text, one.rest) for note_id, one in cards.items() if note_id not in large
+    def on_cards(self, ids: Sequence[str], whole_text: bool) -> dict[str, StoredNote]:
+        """Those of the notes that the search has fetched all of."""
+        return {
+            note_id: from_card(one.text, one.rest)
+            for note_id in ids
+            if not ((one := self._notes[note_id]).card.partial or (whole_text and one.card.first_part_end))
         }
-        return small | await get_many(reader, large)
 
 
 class _Fetched(NamedTuple):
@@ -75,17 +69,17 @@ async def candidates(
     reader: Reader,
     embedder: EmbedderRecord,
     vector: NDArray[np.float32] | None,
-    terms: Sequence[str],
+    reading: Reading,
     selection: Selection,
     wanted: int,
     explain: bool,
 ) -> Found:
-    k = max(LEAST_PER_INDEX, wanted)
+    k, terms = max(LEAST_PER_INDEX, wanted), reading.index_terms()
     scope = lucene.within(reader.namespace, selection)
     branches: Row = {"unfiltered": [], "probes": [], "tagged": []}
     if vector is None:
         pass
-    elif selection.filters.tags:
+    elif selection.tags:
         branches["tagged"] = [scope]
     elif selection.is_filtered:
         branches["probes"] = _probes(selection)
@@ -103,6 +97,7 @@ async def candidates(
         current_at=in_utc(selection.current_at).isoformat(),
         facts_at=in_utc(selection.facts_at).isoformat(),
         timed=selection.is_timed,
+        ids=reading.ids,
         explain=explain,
         k=k,
         # Full text cannot filter by time, so it then has to hand over all its matches, best first.
@@ -184,6 +179,7 @@ def _passes(card: Card, selection: Selection) -> bool:
         and card.session != selection.filters.exclude_session
         and all(getattr(card, name) in values for name, values in selection.facets.items())
         and set(map(fold, card.tags + card.generated_tags)).issuperset(map(fold, selection.filters.tags))
+        and set(map(fold, card.tags)).issuperset(map(fold, selection.filters.supplied_tags))
     )
 
 

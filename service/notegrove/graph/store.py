@@ -47,7 +47,17 @@ async def totals(database: Database) -> dict[str, int]:
 
 async def unusable_indexes(database: Database, slot: str) -> list[str]:
     online = {row["name"] for row in await database.rows("store.indexes") if row["state"] == "ONLINE"}
-    return sorted({*_declared_indexes(), f"note_vector_{slot}", f"entity_vector_{slot}"} - online)
+    return sorted(_own_indexes(slot) - online)
+
+
+async def await_indexes(database: Database, slot: str) -> None:
+    """One that has failed is left to the diagnostics, which say how to mend it."""
+    building = {row["name"] for row in await database.rows("store.indexes") if row["state"] == "POPULATING"}
+    await database.rows("store.await_indexes", names=sorted(building & _own_indexes(slot)))
+
+
+def _own_indexes(slot: str) -> set[str]:
+    return {*_declared_indexes(), f"note_vector_{slot}", f"entity_vector_{slot}"}
 
 
 def _declared_indexes() -> dict[str, str]:

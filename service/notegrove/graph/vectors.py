@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
+from notegrove.graph import store
 from notegrove.graph.database import Database, Reader, Row, Transaction, packed
 from notegrove.graph.embedders import EmbedderRecord
 from notegrove.graph.queries import query_text
@@ -17,7 +18,7 @@ ATTRIBUTES = -1
 async def create_indexes(database: Database, record: EmbedderRecord) -> None:
     for name in ("vectors.create_note_index", "vectors.create_entity_index"):
         await database.define(query_text(name, record.slot), dimensions=record.dimensions)
-    await database.rows("store.await_indexes")
+    await store.await_indexes(database, record.slot)
 
 
 async def drop_indexes(database: Database, slot: str) -> None:

@@ -44,6 +44,7 @@ class _Commit:
         self._taken = taken
         self._repeats = repeats
         self._statements = statements
+        self._further_keys: dict[str, str] = {}
         self._fresh: dict[str, IndexedNote] = {}
         self._repeated: dict[str, Change] = {}
         self._supersessions: dict[tuple[str, str], WriteResult] = {}
@@ -62,7 +63,9 @@ class _Commit:
         note_id = (original or new).id
         entered = self._statements.enter(note_id, new.time, draft.statement)
         if original:
-            _strengthen(self._editable(original), draft, entered)
+            _strengthen(held := self._editable(original), draft, entered)
+            if new.key and new.key != held.key:
+                self._further_keys[new.key] = note_id
         else:
             self._store(draft, entered)
         result = WriteResult(
@@ -70,6 +73,7 @@ class _Commit:
             status="duplicate" if original else "stored",
             rejected_relations=entered.rejected,
             warnings=draft.warnings + entered.warnings,
+            masked_secrets=draft.masked_secrets,
         )
         if new.key:
             self._taken.ids_by_key[new.key] = note_id
@@ -86,6 +90,7 @@ class _Commit:
         await notes.chain(tx, pairs)
         await queue_follow_up(tx, fresh)
         await self._save_repeated(actor)
+        await notes.keep_further_keys(tx, self._further_keys)
         await self._save_supersessions()
         waiting = await self._statements.save(batch.name_vectors)
         for entered, result in self._claims:
@@ -97,6 +102,7 @@ class _Commit:
             "sequence": self._tx.next_sequence(),
             "entities": list(entered.mentions.values()),
             "relations": list(entered.relations.values()),
+            "implied": sorted(entered.mentions.keys() - draft.statement.listed()),
         }
         # A copy, because the transaction may run again with the same drafts.
         entry = replace(draft.indexed, note=draft.note.model_copy(update=settled))
@@ -147,9 +153,12 @@ def _strengthen(original: StoredNote, draft: Draft, entered: Entered) -> None:
         held, added = getattr(original, name), getattr(new, name)
         setattr(original, name, distinct(held + added) if isinstance(held, list) else held or added)
     mentions: dict[str, Mention] = {name_key(mention.name): mention for mention in original.entities}
+    implied = {*original.implied, *(entered.mentions.keys() - mentions.keys())}
+    original.implied = sorted(implied - draft.statement.listed())
     original.entities = original.entities + [
         mention for key, mention in entered.mentions.items() if key not in mentions
     ]
+    stated = {tuple(relation) for relation in original.relations}
     original.relations = original.relations + [
-        r for r in entered.relations.values() if r not in original.relations
+        r for r in entered.relations.values() if tuple(r) not in stated
     ]

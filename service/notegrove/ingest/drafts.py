@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from notegrove.contract import fields
 from notegrove.contract.characters import is_blank
@@ -20,6 +21,7 @@ from notegrove.graph.database import Reader
 from notegrove.graph.notes import IndexedNote, Taken
 from notegrove.ingest.statements import Statement
 from notegrove.language import paraphrase
+from notegrove.language.secrets import mask_secrets
 from notegrove.providers.embedder import Vector
 from notegrove.runtime.engine import VectorSpace
 from notegrove.runtime.tenant import Tenant
@@ -36,6 +38,7 @@ class Draft:
     indexed: IndexedNote
     statement: Statement
     warnings: list[str] = field(default_factory=list)
+    masked_secrets: int = 0
     refusal: Problem | None = None
     stored_as: str | None = None
     """The note that had its id or key already, so that it was not embedded."""
@@ -55,10 +58,10 @@ class Batch:
     name_vectors: dict[str, Vector]
 
 
-async def prepare(tenant: Tenant, sent: Sequence[tuple[NewNote, datetime]]) -> Batch:
+async def prepare(tenant: Tenant, sent: Sequence[tuple[NewNote, datetime]], masking: bool = False) -> Batch:
     """Each note comes with its moment of arrival."""
     drafts = await asyncio.to_thread(
-        lambda: [_draft(tenant.namespace, note, arrival, tenant.schema) for note, arrival in sent]
+        lambda: [_draft(tenant.namespace, note, arrival, tenant.schema, masking) for note, arrival in sent]
     )
     if sum(len(draft.indexed.parts) for draft in drafts) >= PARTS_WORTH_A_LOOK:
         taken = await taken_by(tenant.reader, drafts)
@@ -108,7 +111,24 @@ def event_type(name: str | None, schema: Schema, warnings: list[str]) -> str | N
     return known
 
 
-def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema) -> Draft:
+def _masked(sent: NewNote) -> tuple[NewNote, int]:
+    count = 0
+
+    def masked(value: Any) -> Any:
+        nonlocal count
+        if isinstance(value, str):
+            value, found = mask_secrets(value)
+            count += found
+        elif isinstance(value, dict):
+            return {key: masked(item) for key, item in value.items()}
+        return list(map(masked, value)) if isinstance(value, list) else value
+
+    changes = {name: masked(getattr(sent, name)) for name in ("content", *fields.PERSONAL)}
+    return sent.model_copy(update=changes), count
+
+
+def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema, masking: bool) -> Draft:
+    sent, secrets = _masked(sent) if masking else (sent, 0)
     warnings: list[str] = []
     content = without_recalled(sent.content)
     if content != sent.content:
@@ -124,7 +144,7 @@ def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema) -> 
         # Only to be indexed by; the write settles their types.
         entities=[{"name": name} for name in Statement(sent.entities, sent.relations).names()],
     )
-    draft = Draft(sent, analyse(namespace, note), Statement(sent.entities, sent.relations), warnings)
+    draft = Draft(sent, analyse(namespace, note), Statement(sent.entities, sent.relations), warnings, secrets)
     if draft.indexed.signatures:
         paraphrase.read_ahead(content)
     if is_blank(content):

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from notegrove.contract import fields
+from notegrove.contract import fields, limits
 from notegrove.domain.records import StoredNote
 from notegrove.domain.scale import Scale
 from notegrove.graph import notes
@@ -20,6 +20,9 @@ from notegrove.language.paraphrase import says_the_same
 # On the embedder's scale. A repeat lies at least as near as an answer does to its question.
 LEAST_SIMILARITY = 1.0
 CANDIDATES_IN_BATCH = 4
+# A note whose lists have grown this long takes no more from repeats, which are then notes of their own.
+LONGEST_JOINED = 4 * limits.ITEMS_PER_NOTE
+_GROWING = ("tags", "keywords", "entities", "relations")
 
 
 class RepeatFinder:
@@ -106,6 +109,8 @@ def _states_nothing_else(draft: Draft, original: StoredNote) -> bool:
         return False  # a user's words must not depend on a note that goes when its sources do
     stated = ("layer", *fields.COMPARED, *(() if new.made_by else ("session",)))
     if any(getattr(new, name) and getattr(new, name) != getattr(original, name) for name in stated):
+        return False
+    if any(len(getattr(original, name)) >= LONGEST_JOINED and getattr(new, name) for name in _GROWING):
         return False
     if draft.sent.time:
         return new.time == original.time

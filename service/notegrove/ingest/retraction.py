@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from notegrove.contract.curation import Receipt
 from notegrove.contract.notes import Relation
-from notegrove.domain.records import Generated
+from notegrove.domain.records import Generated, StoredNote
 from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes, reflection
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
@@ -37,17 +37,20 @@ class Retraction:
 
     async def made_from(self, note_ids: list[str]) -> None:
         """Removes what other notes' attributes, revisions and links owe to these, and queues that work again."""
-        tx = self._tx
-        shaped = await notes.get_many(tx, await enrichment.drop_lineage(tx, note_ids) - set(note_ids))
-        if shaped:
+        shaped = await enrichment.drop_lineage(self._tx, note_ids) - set(note_ids)
+        await self.generated(list((await notes.get_many(self._tx, shaped)).values()))
+
+    async def generated(self, shaped: Sequence[StoredNote]) -> None:
+        """Removes all that was generated for these notes, and queues that work again."""
+        if ids := [note.id for note in shaped]:
             blank = [
                 note.model_copy(update={"generated": Generated(), "version": note.version + 1})
-                for note in shaped.values()
+                for note in shaped
             ]
-            await notes.update(tx, blank)
-            await enrichment.replace_attribute_vectors(tx, dict.fromkeys(shaped))
-            await self.statements(list(shaped), GENERATED)
-            await jobs.enqueue(tx, Kind.ENRICH, shaped)
+            await notes.update(self._tx, blank)
+            await enrichment.replace_attribute_vectors(self._tx, dict.fromkeys(ids))
+            await self.statements(ids, GENERATED)
+            await jobs.enqueue(self._tx, Kind.ENRICH, ids)
 
     async def erase(self, note_ids: list[str]) -> list[str]:
         """Erases the notes and those derived from them, and returns the ids of all."""

@@ -27,6 +27,10 @@ class Statement:
     quotes: Mapping[int, str] = field(default_factory=dict)
     """By the position of a relation: the words that a model drew it from."""
 
+    def listed(self) -> set[str]:
+        """The keys of the entities that were named for their own sake."""
+        return {name_key(entity.name) for entity in self.entities}
+
     def names(self) -> Iterator[str]:
         for entity in self.entities:
             yield from (entity.name, *entity.aliases)
@@ -74,6 +78,7 @@ class StatementWriter:
             stored = self._mention(note_id, entity.name, entity_type, statement.generated, entered)
             for alias in entity.aliases:
                 self._alias(note_id, alias, stored, entered)
+        claimed = set()
         for position, relation in enumerate(statement.relations):
             outcome = self._checked(relation, entered)
             if isinstance(outcome, str):
@@ -83,6 +88,9 @@ class StatementWriter:
                 self._mention(note_id, name, None, statement.generated, entered)
                 for name in (outcome.source, outcome.target)
             )
+            if (fact := (source.key, outcome.type, target.key, outcome.valid_to)) in claimed:
+                continue
+            claimed.add(fact)
             quote = statement.quotes.get(position)
             claim = NewClaim(
                 new_id(),

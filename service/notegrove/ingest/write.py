@@ -5,9 +5,12 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import accumulate
 
-from notegrove.contract.errors import ModelUnavailable, Unavailable
-from notegrove.contract.notes import NewNote, Problem, WriteResult
+from notegrove.contract.errors import ModelUnavailable, TooLarge, Unavailable
+from notegrove.contract.fields import ATTRIBUTES
+from notegrove.contract.notes import NewNote, Problem, WriteResult, count_items
+from notegrove.domain.budgets import within_budget
 from notegrove.ingest.commit import commit
 from notegrove.ingest.drafts import Batch, prepare
 from notegrove.ingest.rules_file import refresh_rules_file
@@ -16,21 +19,30 @@ from notegrove.runtime.traffic import Traffic
 
 NOTES_PER_COMMIT = 100
 # Packing a batch for Neo4j holds up the event loop, and with it every search.
-NOTES_WHILE_SEARCHING = 25
+WEIGHT_WHILE_SEARCHING = 4
 CHARACTERS_PER_COMMIT = 500_000
+# Entities, aliases and relations. Neo4j holds a whole transaction in its heap, which all tenants share.
+ITEMS_PER_COMMIT = 1_000
+# A request that weighs less than this share of a commit never waits for its turn.
+LIGHT = 0.1
 
 
-async def write_notes(tenant: Tenant, sent: Sequence[NewNote]) -> list[WriteResult]:
+async def write_notes(
+    tenant: Tenant, sent: Sequence[NewNote], mask_secrets: bool = False
+) -> list[WriteResult]:
     """A result for each note, in order. If an outage cuts the request short, the rest is refused."""
     results: list[WriteResult] = []
+    heavy = any(total > LIGHT for total in accumulate(map(_weight, sent)))
+    masking = mask_secrets and tenant.engine.policies.mask_secrets
     try:
-        async with aclosing(_prepared(tenant, sent)) as batches:
+        async with aclosing(_prepared(tenant, sent, heavy, masking)) as batches:
             async for batch in batches:
-                results += await tenant.write(partial(commit, tenant.engine, batch, tenant.actor))
+                async with tenant.engine.traffic.heavy_write(heavy):
+                    results += await tenant.write(partial(commit, tenant.engine, batch, tenant.actor))
                 tenant.engine.doorbell.ring()
         if any(note.layer == "rule" or note.supersedes for note in sent):
             await refresh_rules_file(tenant)
-    except (Unavailable, ModelUnavailable) as outage:
+    except (Unavailable, ModelUnavailable, TooLarge) as outage:
         if not results:
             raise
         refusal = WriteResult(id=None, status="refused", error=Problem(code=outage.code, message=str(outage)))
@@ -38,13 +50,19 @@ async def write_notes(tenant: Tenant, sent: Sequence[NewNote]) -> list[WriteResu
     return results
 
 
-async def _prepared(tenant: Tenant, sent: Sequence[NewNote]) -> AsyncGenerator[Batch]:
+async def _prepared(
+    tenant: Tenant, sent: Sequence[NewNote], heavy: bool, masking: bool
+) -> AsyncGenerator[Batch]:
     """The next group is embedded while the caller commits this one, unless searches need that core."""
     groups = _groups(sent, tenant.engine.clock(), tenant.engine.traffic)
 
+    async def in_turn(group: list[tuple[NewNote, datetime]]) -> Batch:
+        async with tenant.engine.traffic.heavy_write(heavy):
+            return await prepare(tenant, group, masking)
+
     def start() -> asyncio.Task[Batch] | None:
         group = next(groups, None)
-        return asyncio.create_task(prepare(tenant, group)) if group else None
+        return asyncio.create_task(in_turn(group)) if group else None
 
     upcoming = start()
     try:
@@ -61,17 +79,14 @@ async def _prepared(tenant: Tenant, sent: Sequence[NewNote]) -> AsyncGenerator[B
 def _groups(
     sent: Sequence[NewNote], now: datetime, traffic: Traffic
 ) -> Iterator[list[tuple[NewNote, datetime]]]:
-    group: list[tuple[NewNote, datetime]] = []
-    characters = 0
-    for position, note in enumerate(sent):
-        # Notes that state no time still happen in the order sent.
-        group.append((note, now + timedelta(microseconds=position)))
-        characters += len(note.content)
-        if (
-            len(group) >= (NOTES_WHILE_SEARCHING if traffic.busy else NOTES_PER_COMMIT)
-            or characters >= CHARACTERS_PER_COMMIT
-        ):
-            yield group
-            group, characters = [], 0
-    if group:
-        yield group
+    # Notes that state no time still happen in the order sent.
+    arrivals = ((note, now + timedelta(microseconds=position)) for position, note in enumerate(sent))
+    return within_budget(
+        arrivals, lambda pair: _weight(pair[0]) * (WEIGHT_WHILE_SEARCHING if traffic.busy else 1), 1.001
+    )
+
+
+def _weight(note: NewNote) -> float:
+    """The share of a commit that it takes."""
+    characters = len(note.content) + len(note.model_dump_json(include={*ATTRIBUTES}))
+    return max(1 / NOTES_PER_COMMIT, characters / CHARACTERS_PER_COMMIT, count_items(note) / ITEMS_PER_COMMIT)

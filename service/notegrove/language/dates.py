@@ -9,7 +9,7 @@ from itertools import islice
 from dateutil.relativedelta import relativedelta
 
 from notegrove.language.text import fold
-from notegrove.language.wordlists import CHINESE_DIGITS, MONTHS, NUMBER_WORDS, WEEKDAYS
+from notegrove.language.wordlists import CHINESE_DIGITS, MONTHS, NUMBER_WORDS, PAST_FORMS, WEEKDAYS
 
 MOST_DATES = 20
 
@@ -69,13 +69,25 @@ def find_dates(text: str, today: date) -> list[Span]:
     return list(islice(_spans(folded, today), MOST_DATES))
 
 
+def past_weekdays(text: str, today: date) -> list[Span]:
+    """For a question about the past: each weekday that stands by itself, as the latest such day."""
+    folded, spans = fold(text), []
+    for match in islice(_BARE_WEEKDAY.finditer(folded), MOST_DATES):
+        english, chinese = match["name"], match["numeral"]
+        if _PAST.search(folded) if english else not _CHINESE_NOT_PAST.search(folded):
+            weekday = WEEKDAYS.index(english) if english else CHINESE_DIGITS.get(chinese, 7) - 1
+            day = today - timedelta((today.weekday() - weekday) % 7)
+            spans.append(Span(day, day, match.group(), relative=True))
+    return spans
+
+
 def _spans(text: str, today: date) -> Iterator[Span]:
-    taken: list[tuple[int, int]] = []
+    taken = bytearray(len(text))
     for pattern, read in _READERS:
         for match in pattern.finditer(text):
-            if any(match.start() < end and start < match.end() for start, end in taken):
+            if any(taken[match.start() : match.end()]):
                 continue
-            taken.append(match.span())
+            taken[match.start() : match.end()] = b"\1" * len(match.group())
             try:
                 span = read(match, today)
             except (ValueError, OverflowError):
@@ -104,15 +116,23 @@ def _shifted(today: date, unit: str, count: int) -> Span:
     return _around(today + step.get(unit, relativedelta(weeks=1)) * count, unit)
 
 
-def _count(word: str) -> int:
-    if word.isdecimal():
-        return int(word)
-    if "十" in word:
-        tens, _, ones = word.partition("十")
-        return 10 * CHINESE_DIGITS.get(tens, 1) + CHINESE_DIGITS.get(ones, 0)
-    if word in CHINESE_DIGITS:
-        return CHINESE_DIGITS[word]
-    return NUMBER_WORDS.get(word, 2 if "couple" in word else 3 if "few" in word else 1)
+def _count(phrase: str) -> int:
+    """Raises ValueError for a fraction, a range, or whatever else is not one whole number."""
+    if re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})+|\d{1,5}", phrase) and not phrase.startswith("00"):
+        return int(phrase.replace(",", ""))
+    if vague := re.fullmatch(r"(?:a )?(?:(couple)(?: of)?|few)", phrase):
+        return 2 if vague[1] else 3
+    if chinese := re.fullmatch(r"(?:(.)百零?)?(?:(.)?(十))?(.)?", phrase) if not phrase.isascii() else None:
+        hundreds, tens, ten, ones = chinese.groups()
+        if {hundreds, tens, ones} - {None} <= CHINESE_DIGITS.keys():
+            # 一百二 is short for 一百二十.
+            scale = 10 if hundreds and not ten and "零" not in phrase else 1
+            digit = CHINESE_DIGITS.get
+            return 100 * digit(hundreds, 0) + 10 * digit(tens, bool(ten)) + scale * digit(ones, 0)
+    if english := _ENGLISH_NUMBER.fullmatch(phrase.replace("-", " ")):
+        values = {name: _NUMBER_VALUES.get(word, 0) for name, word in english.groupdict().items()}
+        return 100 * values["hundreds"] + values["tens"] + values["ones"] + values["small"]
+    raise ValueError(phrase)
 
 
 def _calendar(match: re.Match[str], today: date) -> Span:
@@ -175,18 +195,62 @@ _STEPS |= {"前": -2, "上上": -2, "上": -1, "去": -1, "这": 0, "本": 0, "�
 _ENGLISH_DAYS = {"day before yesterday": -2, "yesterday": -1, "last night": -1, "today": 0, "tonight": 0}
 _ENGLISH_DAYS |= {"this morning": 0, "day after tomorrow": 2, "tomorrow": 1}
 _CHINESE_DAYS = {"大前天": -3, "前天": -2, "昨天": -1, "昨晚": -1, "今天": 0, "今晚": 0, "明天": 1, "后天": 2}
+_CHINESE_DAYS |= {
+    "昨日": -1,
+    "昨夜": -1,
+    "昨儿": -1,
+    "今日": 0,
+    "今早": 0,
+    "今夜": 0,
+    "明日": 1,
+    "明早": 1,
+    "明晚": 1,
+}
 _NAMED_DAYS = _ENGLISH_DAYS | _CHINESE_DAYS
 
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.?)"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_COUNT = rf"(?P<count>\d{{1,3}}|(?:a )?couple(?: of)?|(?:a )?few|an?|{'|'.join(NUMBER_WORDS)})"
+_TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBER_VALUES = NUMBER_WORDS | {"a": 1, "an": 1} | {word: at for at, word in enumerate(_TEENS.split(), 13)}
+_SMALL = "|".join(_NUMBER_VALUES)
+_NUMBER_VALUES |= {word: 10 * at for at, word in enumerate(_TENS.split(), 2)}
+_ENGLISH_NUMBER = re.compile(
+    rf"(?:(?P<hundreds>{_SMALL}) hundred(?: and)? ?)?"
+    rf"(?:(?P<tens>{_TENS.replace(' ', '|')})(?: (?P<ones>{'|'.join(list(NUMBER_WORDS)[1:10])}))?|(?P<small>{_SMALL}))?"
+)
+_NUMBER_WORD = (
+    rf"(?:{'|'.join(_NUMBER_VALUES)}|hundred|thousand|million|dozen|half|quarter|point|couple(?: of)?|few)\b"
+)
+# All that looks like one number is taken, so that its tail is never read as the whole.
+_COUNT = (
+    rf"(?P<count>(?<![\d.,/⁄–-])[\d.][\d.,/⁄–-]{{0,12}}(?: \d{{3}})?"
+    rf"|(?:\d{{1,3}} (?=hundred|thousand|dozen))?{_NUMBER_WORD}"
+    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_NUMBER_WORD}){{0,8}})"
+)
 _NUMERAL = r"(?:(?<!\d)\d{1,3}|[一二两三四五六七八九十]{1,3})"
+_CHINESE_COUNT = (
+    r"(?P<count>(?<![\d./⁄~-])\d[\d./⁄~-]{0,12}|(?<![百千万])[零一二两三四五六七八九十百千万]{1,8})"
+)
 _CHINESE_YEAR = rf"(?:{_YEAR} ?|(?P<which>(?<![过失])去|[今明]|(?<![目之以当提])前))年"
 _WEEKDAY = rf"(?P<name>{'|'.join(WEEKDAYS)}|tues?|fri|thurs?)"
 
+_BARE_WEEKDAY = re.compile(
+    rf"(?<!every )(?<!each )\b(?P<name>{'|'.join(WEEKDAYS)})\b"
+    r"|(?<![每个])(?:周|星期|礼拜)(?P<numeral>一(?![起直共])|[二三四五六日天])",
+    re.ASCII,
+)
+_PAST = re.compile(
+    rf"^(?!.*\b(?:will|going to|is|are)\b).*?\b(?:was|were|did|had|\w\w+[^e\W]ed|{'|'.join(PAST_FORMS)})(?:n't)?\b",
+    re.DOTALL,
+)
+# Chinese has no tenses, so a question is about the past unless it looks ahead or asks for a habit.
+_CHINESE_NOT_PAST = re.compile(
+    "(?<!需)要|(?<![开机社体晚约聚])会(?!议)|将|打算|计划|安排|准备|通常|一般|经常"
+)
 _MAY_HOLD_A_DATE = re.compile(
-    r"\d|[天晚周月年期拜]|\b(?:ago|last|past|next|this|today|tonight|tomorrow|yesterday|"
+    r"\d|[天晚周月年期拜昨今明]|\b(?:ago|last|past|next|this|today|tonight|tomorrow|yesterday|"
     + "|".join(MONTHS + WEEKDAYS)
     + r")\b",
     re.ASCII,
@@ -208,13 +272,16 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Span]]] = 
         (rf"\b(?:in|during|of|since|summer|winter|spring|autumn|fall) {_YEAR}\b", _calendar),
         (_CHINESE_YEAR, _calendar),
         (rf"\b{_COUNT} (?P<unit>day|weekend|week|month|year)s? ago\b", _ago),
-        (rf"(?P<count>{_NUMERAL})个?(?P<unit>天|周|星期|月|年)[以之]?前", _ago),
+        (rf"{_CHINESE_COUNT}个?(?P<unit>天|周|星期|月|年)[以之]?前", _ago),
         (
             rf"\b(?:the past|the last(?= \w+ (?:day|week|month)s)) (?:{_COUNT} )?(?P<unit>day|week|month)s?\b",
             _past_stretch,
         ),
-        (rf"(?:最近|过去)(?P<count>{_NUMERAL})个?(?P<unit>天|周|星期|月)", _past_stretch),
-        (rf"\b(?:{'|'.join(_ENGLISH_DAYS)})\b|(?<![目之以当提然])(?:{'|'.join(_CHINESE_DAYS)})", _named_day),
+        (rf"(?:最近|过去){_CHINESE_COUNT}个?(?P<unit>天|周|星期|月)", _past_stretch),
+        (
+            rf"\b(?:{'|'.join(_ENGLISH_DAYS)})\b|(?<![目之以当提然说证表声如至])(?:{'|'.join(_CHINESE_DAYS)})",
+            _named_day,
+        ),
         (rf"\b(?P<which>last|next|this past) {_WEEKDAY}\b", _weekday),
         (
             r"(?P<which>上上|[上这本下])个?(?:周|星期|礼拜)(?P<name>一(?![起直共])|[二三四五六日天])",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import Literal
 
 import Stemmer
 
@@ -13,23 +14,46 @@ from notegrove.language.wordlists import BASE_FORMS, CHINESE_STOP_CHARACTERS, ST
 
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002ffff"
+# Vowel signs and accents, which `\w` leaves out. Those that only choose or decorate an emoji are not among them.
+_MARKS = "".join(
+    chr(code)
+    for first, end in (
+        (0x300, 0xE00),
+        (0xE80, 0x2000),
+        (0x2C00, 0xAC00),
+        (0xFB00, 0xFE00),
+        (0x10000, 0x12000),
+    )
+    for code in range(first, end)
+    if unicodedata.category(chr(code))[0] == "M"
+)
 _LETTER = rf"[^\W_{UNSPACED}]"
-_WORD = re.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:'{_LETTER}+)?(?:\+\+|#)?)")
+_LETTERS = rf"{_LETTER}+(?:(?=[^\0-\u02ff])[{_MARKS}]+{_LETTER}*)*"
+_WORD = re.compile(rf"([{UNSPACED}]+)|({_LETTERS}(?:'{_LETTER}+)?(?:\+\+|#)?)")
+# Normalising sorts each run of marks, in quadratic time. This class holds all marks, and more.
+_LONG_RUN = re.compile(r"(?:[^\w\0-\u02ff]|[\uff9e\uff9f]){32}")
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+# With the vowel points of Hebrew and Arabic, which most writers leave out.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
 _TOKEN_SHAPES = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\n+|\S")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+|[。！？；][”」）]?\s*|\n+")
-_NAME_PIECE = re.compile(rf"{_LETTER}+|\S")
+_NAME_PIECE = re.compile(rf"{_LETTERS}|\S")
 LONGEST_TERM = 40
 LONGEST_PART, CHINESE_PART = 700, 240
 MOST_NAME_PIECES = 150
+
+
+def normalised(form: Literal["NFC", "NFD", "NFKC"], text: str) -> str:
+    """Unicode normalisation in linear time."""
+    cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
+    return "".join(unicodedata.normalize(form, text[start:end]) for start, end in pairwise(cuts))
 
 
 def fold(text: str) -> str:
     """The text with case, width and invisible characters taken out of account."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFKC", text).translate(INVISIBLE).casefold().replace("’", "'")
+    return normalised("NFKC", text).translate(INVISIBLE).casefold().replace("’", "'")
 
 
 def name_key(name: str) -> str:
@@ -50,7 +74,7 @@ def words(text: str) -> Iterator[str]:
     """Folded words without accents. A run of Chinese characters counts as one word."""
     folded = fold(text)
     if not folded.isascii():
-        folded = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded)))
+        folded = normalised("NFC", _ACCENTS.sub("", normalised("NFD", folded)))
     return (match.group() for match in _WORD.finditer(folded))
 
 
@@ -124,10 +148,22 @@ def possible_names(text: str) -> set[str]:
 
 def holds_name(text: str, name: str) -> bool:
     """As a whole word: "Ana" is not in "banana"."""
-    body = r"\s*".join(map(re.escape, fold(name).split()))
-    start = "" if is_unspaced(name) else f"(?<!{_LETTER})"
-    end = "" if is_unspaced(name[-1]) else f"(?!{_LETTER})"
-    return re.search(start + body + end, fold(text)) is not None
+    return folded_holds_name(fold(text), name)
+
+
+def folded_holds_name(folded: str, name: str) -> bool:
+    pieces = fold(name).split()
+    if not pieces or not all(piece in folded for piece in pieces):
+        return False
+    return any(
+        (is_unspaced(pieces[0]) or not _continues_word(folded[found.start() - 1 : found.start()]))
+        and (is_unspaced(pieces[-1][-1]) or not _continues_word(folded[found.end(1) : found.end(1) + 1]))
+        for found in re.finditer("(?=(" + r"\s*+".join(map(re.escape, pieces)) + "))", folded)
+    )
+
+
+def _continues_word(character: str) -> bool:
+    return bool(character) and not is_unspaced(character) and (character.isalnum() or character in _MARKS)
 
 
 def distinct(labels: Iterable[str]) -> list[str]:

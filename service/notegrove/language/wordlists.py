@@ -42,6 +42,8 @@ BASE_FORMS = {
     for form in forms
 }
 
+PAST_FORMS = sorted(BASE_FORMS.keys() - word_set("children feet goes men mice people teeth women"))
+
 MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
 

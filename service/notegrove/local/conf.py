@@ -14,6 +14,8 @@ SETTINGS = {
     # With the default, the driver puts a timer around each of a reply's many small reads.
     "server.bolt.connection_keep_alive_for_requests": "STREAMING",
     "server.memory.pagecache.size": "{page_cache}",
+    # One transaction must not take the heap that all tenants share.
+    "db.memory.transaction.max": "{transaction_megabytes}m",
     # By default Neo4j broadcasts on the LAN and reports its use.
     "server.fleet_discovery.enabled": "false",
     "dbms.fleet_manager.enabled": "false",
@@ -43,9 +45,16 @@ SETTINGS = {
 }
 
 
-def write_conf(home: Path, *, bolt_port: int, http_port: int, page_cache: str) -> None:
+def write_conf(home: Path, *, bolt_port: int, http_port: int, page_cache: str, heap: str) -> None:
     template = "".join(f"{key}={value}\n" for key, value in SETTINGS.items())
-    text = template.format(host=LOOPBACK, bolt_port=bolt_port, http_port=http_port, page_cache=page_cache)
+    megabytes = int(heap[:-1]) * (1024 if heap[-1] in "gG" else 1)
+    text = template.format(
+        transaction_megabytes=megabytes // 2,
+        host=LOOPBACK,
+        bolt_port=bolt_port,
+        http_port=http_port,
+        page_cache=page_cache,
+    )
     path = home / "conf" / "neo4j.conf"
     path.parent.mkdir(exist_ok=True)
     path.write_text(f"# Written anew by notegrove at every start.\n{text}", encoding="utf-8")

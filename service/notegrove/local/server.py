@@ -59,6 +59,7 @@ class LocalNeo4j:
         self._jars = pinned_jars()
         self._jar_dir = jar_directory(cache_dir.resolve(), self._jars)
         self._maven_mirror = maven_mirror
+        self._heap = heap
         self._java_options = [f"-Xmx{heap}", *java_options]
         self._page_cache = page_cache
         self._aside = aside
@@ -144,7 +145,9 @@ class LocalNeo4j:
 
         bolt_port = self._ports.enter_context(reserve_port(BOLT_PORT + ASIDE * self._aside))
         http_port = self._ports.enter_context(reserve_port(HTTP_PORT + ASIDE * self._aside))
-        write_conf(self._home, bolt_port=bolt_port, http_port=http_port, page_cache=self._page_cache)
+        write_conf(
+            self._home, bolt_port=bolt_port, http_port=http_port, page_cache=self._page_cache, heap=self._heap
+        )
 
         first_start = self._first_start_flag.exists() or not (self._home / "data" / "databases").exists()
         password = first_password if first_start else self._stored_password()

@@ -71,9 +71,7 @@ def make_server(
 def _checked(name: str, sent: Fields) -> Fields:
     if name not in TOOLS:
         raise InvalidRequest(f"there is no tool {name!r:.60}; the tools are {', '.join(TOOLS)}")
-    # Models send null for what they mean to leave out.
-    given = {field: value for field, value in sent.items() if value is not None}
     try:
-        return TOOLS[name].arguments.model_validate(given).model_dump(exclude_unset=True)
+        return TOOLS[name].arguments.model_validate(sent).model_dump(exclude_unset=True)
     except ValidationError as error:
         raise InvalidRequest(describe_problems(error.errors())) from None

@@ -72,5 +72,7 @@ class _Memories:
     async def save_cursor(self, namespace: str, name: str, cursor: str) -> None:
         await Memory(self.engine, self.grant, namespace).save_cursor(name, cursor)
 
-    async def store_once(self, namespace: str, notes: Sequence[NewNote]) -> list[WriteResult]:
-        return (await Memory(self.engine, self.grant, namespace).add_once(notes)).results
+    async def store_once(
+        self, namespace: str, notes: Sequence[NewNote], mask_secrets: bool
+    ) -> list[WriteResult]:
+        return (await Memory(self.engine, self.grant, namespace).add_once(notes, mask_secrets)).results

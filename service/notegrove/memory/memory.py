@@ -51,11 +51,11 @@ class Memory:
         self._grant = grant
         self._namespace = namespace
 
-    async def add_many(self, notes: Sequence[NewNote]) -> WriteReply:
-        return WriteReply(results=await write_notes(self._writing(), notes))
+    async def add_many(self, notes: Sequence[NewNote], mask_secrets: bool = False) -> WriteReply:
+        return WriteReply(results=await write_notes(self._writing(), notes, mask_secrets))
 
-    async def add_once(self, notes: Sequence[NewNote]) -> WriteReply:
-        return WriteReply(results=await store_once(self._writing(), notes))
+    async def add_once(self, notes: Sequence[NewNote], mask_secrets: bool = False) -> WriteReply:
+        return WriteReply(results=await store_once(self._writing(), notes, mask_secrets))
 
     async def search(self, request: SearchRequest) -> SearchReply:
         return await search(self._reading(), request)

@@ -48,7 +48,10 @@ class Chat(Protocol):
     model: str
 
     async def ask(self, prompt: Prompt[Form], usage: Usage) -> Form | None:
-        """None if the reply is nonsense even after one repair. Raises `ModelUnavailable`. Adds to `usage`."""
+        """None if the reply is nonsense even after one repair. Adds to `usage`.
+
+        Raises `ModelRefused` if the endpoint will not take this prompt, and `ModelUnavailable` if it takes none.
+        """
 
     async def close(self) -> None: ...
 

@@ -16,6 +16,8 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from notegrove.providers.onnx_model import UNSUPPORTED
+
 MAX_TOKENS = 512
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
 SAMPLES = [
@@ -26,6 +28,10 @@ SAMPLES = [
 ]
 # How closely the 8-bit graph must follow the original on the samples to be kept.
 LEAST_AGREEMENT = 0.98
+
+
+class Unsupported(Exception):
+    pass
 
 
 class Scorer(torch.nn.Module):  # type: ignore[misc]
@@ -47,13 +53,16 @@ def convert(kind: str, name: str, folder: Path) -> None:
     loader = SentenceTransformer if kind == "embedder" else CrossEncoder
     model = loader(name, device="cpu", model_kwargs={"attn_implementation": "eager", "dtype": torch.float32})
     scorer = Scorer(model, kind).eval()
-    pairs = [SAMPLES] if kind == "embedder" else [[SAMPLES[2]] * len(SAMPLES), SAMPLES]
-    encoded = model.tokenizer(*pairs, padding=True, return_tensors="pt")
-    tensors = {key: encoded[key] for key in INPUTS if key in encoded}
+    prompts = getattr(model, "prompts", None) or {}
+    prefixes = {
+        "query_prefix": prompts.get("query") or "",
+        "document_prefix": prompts.get("document") or prompts.get("passage") or "",
+    }
+    for prefix in dict.fromkeys(prefixes.values()):
+        tensors, expected = _checked(scorer, prefix)
 
     exact, small = folder / "exact.onnx", folder / "small.onnx"
     with torch.no_grad():
-        expected = scorer(*tensors.values()).numpy()
         torch.onnx.export(
             scorer,
             tuple(tensor[:2] for tensor in tensors.values()),
@@ -72,20 +81,39 @@ def convert(kind: str, name: str, folder: Path) -> None:
         (path for path in (small, exact) if _agreement(path, feed, expected) >= LEAST_AGREEMENT), None
     )
     if faithful is None:
-        raise ValueError("the converted model does not give the original's results")
+        raise Unsupported("the converted model does not give the original's results")
     faithful.rename(folder / "model.onnx")
     exact.unlink(missing_ok=True)
     small.unlink(missing_ok=True)
 
     model.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
-    prompts = getattr(model, "prompts", None) or {}
     card = {
         "max_tokens": min(MAX_TOKENS, getattr(model, "max_seq_length", None) or MAX_TOKENS),
         "pad_id": model.tokenizer.pad_token_id or 0,
-        "query_prefix": prompts.get("query") or "",
-        "document_prefix": prompts.get("document") or prompts.get("passage") or "",
+        **prefixes,
     }
     (folder / "card.json").write_text(json.dumps(card), encoding="utf-8")
+
+
+def _checked(scorer: Scorer, prefix: str) -> tuple[dict[str, Any], Any]:
+    """The samples as tensors, and the library's own results for them, which the wrapper must give too."""
+    model = scorer.model
+    if scorer.kind == "embedder":
+        texts, expected = [[prefix + sample for sample in SAMPLES]], model.encode(SAMPLES, prompt=prefix)
+    else:
+        texts = [[SAMPLES[2]] * len(SAMPLES), SAMPLES]
+        scores = model.predict(list(zip(*texts, strict=True)), activation_fn=torch.nn.Identity())
+        expected = scores.reshape(len(SAMPLES), -1)
+    try:
+        encoded = model.tokenizer(*texts, padding=True, return_tensors="pt")
+        tensors = {key: encoded[key] for key in INPUTS if key in encoded}
+        with torch.no_grad():
+            actual = scorer(*tensors.values()).numpy()
+    except (TypeError, KeyError, AttributeError, ValueError) as error:
+        raise Unsupported("it does not take padded tokens as a transformer does") from error
+    if actual.shape != expected.shape or not np.allclose(actual, expected, rtol=1e-2, atol=1e-3):
+        raise Unsupported("it pools or scores in a way that the conversion does not follow")
+    return tensors, expected
 
 
 def _agreement(path: Path, feed: dict[str, Any], expected: Any) -> float:
@@ -96,4 +124,8 @@ def _agreement(path: Path, feed: dict[str, Any], expected: Any) -> float:
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    convert(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    try:
+        convert(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+    except Unsupported as cause:
+        print(cause)
+        sys.exit(UNSUPPORTED)

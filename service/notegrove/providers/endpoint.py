@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import openai
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, stop_before_delay
@@ -15,8 +15,10 @@ from notegrove.contract.errors import ModelRefused, ModelUnavailable
 
 Result = TypeVar("Result")
 
-# A wrong key or address is no fault of the input, and is mended by a setting.
-_MISCONFIGURED = (401, 403, 404)
+# A wrong key or address, or an empty account, is no fault of the input.
+_NOT_THE_INPUT = (401, 402, 403, 404)
+PROBE = "Good morning"
+"""Some answer 400 to a dead key or an empty account. If this is refused too, the input was not at fault."""
 
 
 @dataclass(frozen=True)
@@ -53,23 +55,59 @@ class Endpoint:
             return await request()
 
         try:
-            return await retrying(attempt)
+            reply: Result = await retrying(attempt)
         except openai.APIStatusError as error:
-            # The reply can quote the input, so it goes to the caller and never into a log.
-            if not _is_passing(error) and error.status_code not in _MISCONFIGURED:
-                raise ModelRefused(f"{self.model} refused the request: {error.message:.400}") from error
-            raise ModelUnavailable(
-                f"{self.model} answered HTTP {error.status_code}; if this lasts, check {self._settings}",
-                _retry_after(error),
+            body = _error_in(error.body)
+            flagged = (
+                error.status_code == 403
+                and isinstance(body.get("metadata"), dict)
+                and "reasons" in body["metadata"]
+            )
+            if flagged or not (_is_passing(error) or error.status_code in _NOT_THE_INPUT):
+                raise ModelRefused(f"{self.model} refused the request: {self._reason(body)}") from error
+            raise self.outage(
+                f"answered HTTP {error.status_code}{_code(body)}", self._reason(body), _retry_after(error)
             ) from error
         except (openai.APIError, ValueError) as error:
             raise ModelUnavailable(
                 f"{self.model} gave no usable answer in time; check {self._settings}"
             ) from error
+        # A gateway that has sent its status before the model failed reports that in the body.
+        if late := reply.get("error") if isinstance(reply, dict) else getattr(reply, "error", None):
+            raise self.outage(
+                f"failed after it had begun{_code(_error_in(late))}", self._reason(_error_in(late))
+            )
+        return reply
+
+    def outage(self, what: str, reason: str, retry_after_seconds: float | None = None) -> ModelUnavailable:
+        return ModelUnavailable(
+            f"{self.model} {what}; if this lasts, check the account and {self._settings}",
+            retry_after_seconds,
+            reason,
+        )
+
+    def _reason(self, error: dict[str, Any]) -> str:
+        said = str(error.get("message") or error.get("detail") or error or "")
+        return (said.replace(self.api_key, "[key]") if self.api_key else said)[:400]
 
     @property
     def _settings(self) -> str:
         return f"NOTEGROVE_{self.setting}_BASE_URL, _MODEL and _API_KEY"
+
+
+def _error_in(body: object) -> dict[str, Any]:
+    """Providers send an object, a list of them, or plain text, with or without `error` around it."""
+    if isinstance(body, list) and body:
+        return _error_in(body[0])
+    if isinstance(body, dict):
+        return _error_in(body["error"]) if body.get("error") else body
+    return {"message": body} if body else {}
+
+
+def _code(error: dict[str, Any]) -> str:
+    """Such as insufficient_quota. A single word quotes no note."""
+    code = str(error.get("code") or "")
+    return f" ({code})" if code.isidentifier() and len(code) <= 40 else ""
 
 
 def _is_passing(error: BaseException) -> bool:

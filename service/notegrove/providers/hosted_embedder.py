@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import openai
 
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
+from notegrove.domain.scale import NO_PREFIXES, Prefixes
 from notegrove.providers.embedder import Vector, required, unit_vector
-from notegrove.providers.endpoint import Endpoint
+from notegrove.providers.endpoint import PROBE, Endpoint
 
 LARGEST_BATCH = 128
 # A search goes on by words alone rather than wait longer than this.
@@ -18,7 +19,10 @@ QUERY_CHARACTERS = 2_000
 
 
 class HostedEmbedder:
-    def __init__(self, endpoint: Endpoint, dimensions: int | None = None) -> None:
+    def __init__(
+        self, endpoint: Endpoint, dimensions: int | None = None, prefixes: Prefixes = NO_PREFIXES
+    ) -> None:
+        self._prefixes = prefixes
         self.model = endpoint.model
         self._endpoint = endpoint
         self._client = endpoint.client("/embeddings")
@@ -28,21 +32,29 @@ class HostedEmbedder:
     async def embed_query(self, text: str) -> Vector:
         try:
             async with asyncio.timeout(QUERY_SECONDS):
-                return required((await self._request([text[-QUERY_CHARACTERS:]], QUERY_SECONDS / 2))[0])
+                return required(
+                    (
+                        await self._request(
+                            [self._prefixes.query + text[-QUERY_CHARACTERS:]], QUERY_SECONDS / 2
+                        )
+                    )[0]
+                )
         except TimeoutError:
             raise ModelUnavailable(f"{self.model} did not answer within {QUERY_SECONDS} seconds") from None
 
     async def embed(self, texts: Sequence[str]) -> list[Vector | ModelRefused]:
         results: list[Vector | ModelRefused] = []
         while batch := texts[len(results) : len(results) + self._batch]:
-            results += await self._splitting(batch)
+            results += await self._splitting([self._prefixes.document + text for text in batch], probed=False)
         return results
 
-    async def _splitting(self, texts: Sequence[str]) -> list[Vector | ModelRefused]:
+    async def _splitting(self, texts: Sequence[str], probed: bool = True) -> list[Vector | ModelRefused]:
         """Halves a refused batch until the endpoint takes it, or the text at fault is found."""
         try:
             return await self._request(texts, WRITE_SECONDS)
         except ModelRefused as refusal:
+            if not probed:
+                await self._check_that_it_works()
             if len(texts) == 1:
                 return [refusal]
         except ModelUnavailable as outage:
@@ -55,17 +67,27 @@ class HostedEmbedder:
             self._batch = min(self._batch, middle)
         return results
 
+    async def _check_that_it_works(self) -> None:
+        try:
+            await self._request([PROBE], WRITE_SECONDS)
+        except ModelRefused as refusal:
+            raise self._endpoint.outage("refuses every text", str(refusal)) from refusal
+
     async def _fails_on_its_input(self, outage: ModelUnavailable) -> bool:
         """Some servers answer 500 to a text or a batch that they cannot take. Then a short text works."""
         cause = outage.__cause__
         return isinstance(cause, openai.InternalServerError) and not isinstance(
-            await self._alone("test"), ModelRefused
+            await self._alone(PROBE), ModelRefused
         )
 
     async def _alone(self, text: str) -> Vector | ModelRefused:
         try:
             return (await self._request([text], patience_seconds=1))[0]
         except (ModelRefused, ModelUnavailable) as error:
+            if isinstance(error, ModelUnavailable) and not isinstance(
+                error.__cause__, openai.InternalServerError
+            ):
+                raise
             return ModelRefused(str(error))
 
     async def _request(self, texts: Sequence[str], patience_seconds: float) -> list[Vector | ModelRefused]:

@@ -15,12 +15,19 @@ class HostedReranker:
         self.model = endpoint.model
         self._endpoint = endpoint
         self._client = endpoint.client("/rerank")
+        self._field = "documents"
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        body = {"model": self.model, "query": query, "documents": list(texts), "top_n": len(texts)}
-        reply: Any = await self._endpoint.call(
-            lambda: self._client.post("/rerank", body=body, cast_to=object), 2
-        )
+        try:
+            reply = await self._post(query, texts, self._field)
+        except ModelRefused as refusal:
+            # Text Embeddings Inference wants `texts`. Both at once will not do, as Cohere refuses unknown fields.
+            other = "texts" if self._field == "documents" else "documents"
+            try:
+                reply = await self._post(query, texts, other)
+            except ModelRefused:
+                raise refusal from None
+            self._field = other
         try:
             results = reply if isinstance(reply, list) else reply.get("results") or reply["data"]
             scores = {
@@ -34,6 +41,11 @@ class HostedReranker:
             raise ModelRefused(f"the reply of {self.model} holds no scores") from None
         ordered = [scores.get(at, lowest) for at in range(len(texts))]
         return list(map(_logit, ordered)) if lowest >= 0 and max(ordered) <= 1 else ordered
+
+    async def _post(self, query: str, texts: Sequence[str], field: str) -> Any:
+        named = {"model": self.model, "top_n": len(texts)} if field == "documents" else {}
+        body = {"query": query, field: list(texts), **named}
+        return await self._endpoint.call(lambda: self._client.post("/rerank", body=body, cast_to=object), 2)
 
     async def close(self) -> None:
         await self._client.close()

@@ -28,6 +28,8 @@ BATCH = 8
 THREADS = max(1, min(4, (os.cpu_count() or 2) // 2))
 # Part of the cache folder's name: raise it when a conversion would come out differently.
 CONVERSION = 1
+# The exit code of a conversion that has loaded its model and cannot follow it.
+UNSUPPORTED = 3
 
 
 class OnnxModel:
@@ -93,6 +95,11 @@ def _convert(kind: Kind, name: str, folder: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
         cause = "\n".join(result.stderr.strip().splitlines()[-3:]) or f"exit code {result.returncode}"
         setting = "NOTEGROVE_EMBEDDING_MODEL" if kind == "embedder" else "NOTEGROVE_RERANKER_MODEL"
+        if result.returncode == UNSUPPORTED:
+            raise StartupError(
+                f"The {kind} {name} cannot run inside notegrove: {result.stdout.strip().splitlines()[-1]}. Choose "
+                f"another, or serve it yourself and set {setting.removesuffix('MODEL')}BASE_URL."
+            )
         raise StartupError(
             f"Could not prepare the {kind} {name}: {cause}\n"
             f"Check {setting}, which takes a Hugging Face name or a folder. "

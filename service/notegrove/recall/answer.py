@@ -55,7 +55,7 @@ async def answer(tenant: Tenant, request: AnswerRequest) -> Answer:
         numbered = "\n".join(f"{number}. {line}" for number, (line, _) in enumerate(lines, 1))
         choices = {"memories": list(range(1, len(lines) + 1))}
         material = f"{numbered}\n\nQuestion: {one_line(request.query)}"
-        reply = await tenant.ask(Prompt(INSTRUCTIONS, material, Reply, 120, choices), usage)
+        reply = await tenant.demand(Prompt(INSTRUCTIONS, material, Reply, 120, choices), usage)
         if reply is None:
             raise ModelRefused("the LLM gave no usable answer; POST /v1/context gives what it was shown")
         text = one_line(reply.short_answer)

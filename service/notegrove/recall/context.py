@@ -58,7 +58,7 @@ async def gather(tenant: Tenant, request: ContextRequest, room: int) -> Packed:
     hits = relevant(recalled)
     facts: dict[str, Edge] = {}
     room_for_facts = int(room * FACT_SHARE) if hits else room
-    best = await recalled.found.notes(tenant.reader, [hit.note_id for hit in hits[:3]], whole_text=False)
+    best = await recalled.notes(tenant, [hit.note_id for hit in hits[:3]], whole_text=False)
     for edge in await facts_around(tenant, request, recalled.reading, list(best.values())):
         line = one_line(
             f"[current fact] {edge.source} {edge.type.replace('_', ' ')} {edge.target} (since {edge.valid_from.date()})"
@@ -99,6 +99,8 @@ def relevant(recalled: Recall) -> list[Candidate]:
 
 
 def _bears_on_query(scored: Scored, reading: Reading) -> bool:
+    if scored.signals["id"]:
+        return True
     similarity = scored.candidate.similarity - SPEAKER_HANDICAP * bool(scored.signals["speaker"])
     evidence = max(0.0, similarity) / RELEVANT_SIMILARITY, scored.coverage / RELEVANT_COVERAGE
     # Some shared words make up for some distance in meaning.

@@ -43,7 +43,7 @@ async def find(tenant: Tenant, request: SearchRequest, mode: FusionMode) -> Find
     depth = "deep" if engine.reranker and engine.reranker.hosted else "fast"
     query = request.model_copy(update={"mode": depth, "explain": True})
     recalled = await recall(tenant, query, max(request.top_k, pool))
-    kept = await recalled.found.notes(tenant.reader, [hit.note_id for hit in relevant(recalled)])
+    kept = await recalled.notes(tenant, [hit.note_id for hit in relevant(recalled)])
     hits = [
         Finding(note, scored, note.id in recalled.found.by_meaning)
         for scored in recalled.ranked

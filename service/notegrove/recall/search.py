@@ -1,17 +1,21 @@
 """Search: read the query, fetch candidates in one round trip, rank them."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from pydantic_core import to_json
+
+from notegrove.contract import limits
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.contract.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
 from notegrove.domain.ranking import Scored, rank
 from notegrove.domain.recency import CONTENDERS, lift_newer_twins
 from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
+from notegrove.graph.notes import get_many, in_light_groups
 from notegrove.graph.search import Found, candidates
 from notegrove.language.reading import Reading, read_query
 from notegrove.recall.rerank import POOL, rerank
@@ -20,6 +24,7 @@ from notegrove.runtime.tenant import Tenant
 
 # When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
 CROWDED_FETCH = 400
+LIGHT_QUERY_CHARACTERS, LIGHT_HITS = 2_000, 50
 
 
 @dataclass
@@ -30,13 +35,30 @@ class Recall:
     now: datetime
     degraded: list[str]
 
+    async def notes(
+        self, tenant: Tenant, ids: Sequence[str], whole_text: bool = True
+    ) -> dict[str, StoredNote]:
+        """Only large notes cost further queries, and those past what a page holds are left out."""
+        found = self.found.on_cards(ids, whole_text)
+        if large := [note_id for note_id in ids if note_id not in found]:
+            async with tenant.engine.traffic.heavy_read():
+                groups = await in_light_groups(tenant.reader, large) if len(large) > 1 else [large]
+                for group in groups:
+                    if sum(map(_size, found.values())) > limits.PAGE_CHARACTERS:
+                        self.degraded.append("size")
+                        break
+                    found |= await get_many(tenant.reader, group)
+        return found
+
+
+def _size(note: StoredNote) -> int:
+    return len(note.content) + (len(to_json(note.metadata)) if note.metadata else 0)
+
 
 async def search(tenant: Tenant, request: SearchRequest) -> SearchReply:
     started = time.perf_counter()
     recalled = await recall(tenant, request, request.top_k)
-    notes = await recalled.found.notes(
-        tenant.reader, [scored.candidate.note_id for scored in recalled.ranked]
-    )
+    notes = await recalled.notes(tenant, [scored.candidate.note_id for scored in recalled.ranked])
     hits = [
         _hit(note, scored, recalled.found, request.explain)
         for scored in recalled.ranked
@@ -49,6 +71,13 @@ async def search(tenant: Tenant, request: SearchRequest) -> SearchReply:
 
 
 async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
+    reranks_here = query.mode == "deep" and tenant.engine.reranker and not tenant.engine.reranker.hosted
+    heavy = len(query.query) > LIGHT_QUERY_CHARACTERS or limit > LIGHT_HITS or bool(reranks_here)
+    async with tenant.engine.traffic.heavy_read(heavy):
+        return await _recall(tenant, query, limit)
+
+
+async def _recall(tenant: Tenant, query: Query, limit: int) -> Recall:
     selection = Selection.of(query.filters, query.as_of, tenant.engine.clock(), tenant.schema)
     now = query.now or query.as_of or tenant.engine.clock()
     reading = read_query(query.query, now.date())
@@ -61,9 +90,7 @@ async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
         vector = None
         degraded.append("embedding")
     reader = tenant.reader
-    fetch = partial(
-        candidates, reader, space.record, vector, reading.index_terms(), selection, explain=query.explain
-    )
+    fetch = partial(candidates, reader, space.record, vector, reading, selection, explain=query.explain)
     found = await fetch(limit)
     if found.crowded and sum(found.eligible.values()) < limit:
         found = await fetch(CROWDED_FETCH)
@@ -106,6 +133,7 @@ def _explanation(scored: Scored, found: Found) -> Explanation:
     note_id = scored.candidate.note_id
     indexes = {"meaning": found.by_meaning, "words": found.by_words}
     found_by = [name for name, note_ids in indexes.items() if note_id in note_ids]
+    found_by += ["id"] * bool(scored.signals["id"])
     via = _edge_to(scored, found)
     signals = {name: round(value, 4) for name, value in scored.signals.items() if value}
     return Explanation(signals=signals, found_by=found_by + ["graph"] * bool(via), via=via)

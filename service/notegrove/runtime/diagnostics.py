@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from notegrove.contract.diagnostics import Check, Diagnostics
 from notegrove.contract.errors import NotegroveError
+from notegrove.contract.notes import Usage
 from notegrove.graph import jobs, store
 from notegrove.providers.chat import Prompt
 from notegrove.runtime.tenant import Tenant
@@ -68,7 +69,9 @@ async def _reranker(tenant: Tenant) -> str:
 async def _llm(tenant: Tenant) -> str:
     if tenant.engine.chat is None:
         return "none is configured, so every step takes its keyless form"
-    if not await tenant.ask(Prompt('Reply with the JSON object {"ready": true}.', "Ready?", _Ready, 20)):
+    if not await tenant.demand(
+        Prompt('Reply with the JSON object {"ready": true}.', "Ready?", _Ready, 20), Usage()
+    ):
         raise _Failed(f"{tenant.engine.chat.model} does not answer in JSON")
     return f"{tenant.engine.chat.model} answers"
 

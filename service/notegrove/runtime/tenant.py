@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from notegrove.contract.errors import NotFound, StorageFull
+from notegrove.contract.errors import ModelRefused, NotFound, StorageFull
 from notegrove.contract.notes import Usage
 from notegrove.domain.schema import Schema
 from notegrove.graph import enrichment
@@ -39,9 +39,14 @@ class Tenant:
         """Runs `work` under the namespace's lock, as `Database.write` describes."""
         return await self.engine.database.write(self.namespace, work, create, erasing)
 
-    async def ask(self, prompt: Prompt[Form], usage: Usage | None = None) -> Form | None:
+    async def ask(self, prompt: Prompt[Form]) -> Form | None:
+        """For work that has a keyless form, to which a refusal is just a reply of no use."""
+        with suppress(ModelRefused):
+            return await self.demand(prompt, Usage())
+        return None
+
+    async def demand(self, prompt: Prompt[Form], usage: Usage) -> Form | None:
         """Asks the LLM, and charges the tokens to the namespace."""
-        usage = usage or Usage()
         try:
             return await self.engine.required_chat().ask(prompt, usage)
         finally:

@@ -1,20 +1,25 @@
 """How requests and background work in one process get along."""
 
 import asyncio
+import os
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 
 # Searches count as going on for this long after the last one.
 BUSY_SECONDS = 0.3
 # While they do, background work rests this many times as long as it worked, so it never stops altogether.
 REST_PER_WORK = 2.0
 LONGEST_REST_SECONDS = 2.0
+# Heavy work takes turns, so that light requests find a core and never queue behind it.
+HEAVY_AT_ONCE = max(1, (os.cpu_count() or 2) // 2)
+LIGHT_CHARACTERS = 20_000
 
 
 class Traffic:
     def __init__(self) -> None:
         self._last_search = -BUSY_SECONDS
+        self._writes, self._reads, self._bodies = (asyncio.Semaphore(HEAVY_AT_ONCE) for _ in range(3))
 
     def note_search(self) -> None:
         self._last_search = time.monotonic()
@@ -22,6 +27,16 @@ class Traffic:
     @property
     def busy(self) -> bool:
         return time.monotonic() - self._last_search < BUSY_SECONDS
+
+    def heavy_write(self, heavy: bool = True) -> AbstractAsyncContextManager[None]:
+        """One step of a large write. While searches go on, such steps take turns."""
+        return self._writes if heavy and self.busy else nullcontext()
+
+    def heavy_read(self, heavy: bool = True) -> AbstractAsyncContextManager[None]:
+        return self._reads if heavy else nullcontext()
+
+    def heavy_body(self) -> AbstractAsyncContextManager[None]:
+        return self._bodies
 
     @asynccontextmanager
     async def giving_way(self) -> AsyncIterator[None]:

@@ -16,7 +16,7 @@ async def save_cursors(tenant: Tenant, by_name: Mapping[str, str]) -> None:
     await tenant.write(lambda tx: sources.save(tx, by_name))
 
 
-async def store_once(tenant: Tenant, notes: Sequence[NewNote]) -> list[WriteResult]:
+async def store_once(tenant: Tenant, notes: Sequence[NewNote], mask_secrets: bool) -> list[WriteResult]:
     """Each id or key leaves a mark that outlasts its note, so what was erased does not come back."""
     marks = [f"note:{digest(note.id or note.key)}" if note.id or note.key else "" for note in notes]
     known = await sources.cursors(tenant.reader, filter(None, marks))
@@ -24,7 +24,7 @@ async def store_once(tenant: Tenant, notes: Sequence[NewNote]) -> list[WriteResu
         at: WriteResult(id=known[mark], status="duplicate") for at, mark in enumerate(marks) if mark in known
     }
     fresh = [at for at in range(len(notes)) if at not in results]
-    written = await write_notes(tenant, [notes[at] for at in fresh])
+    written = await write_notes(tenant, [notes[at] for at in fresh], mask_secrets)
     results.update(zip(fresh, written, strict=True))
     if made := {marks[at]: note_id for at in fresh if marks[at] and (note_id := results[at].id)}:
         await save_cursors(tenant, made)

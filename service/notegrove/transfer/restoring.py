@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
 from typing import TypeVar
 
 from notegrove.contract.backup import (
@@ -20,6 +19,7 @@ from notegrove.contract.backup import (
 from notegrove.contract.errors import InvalidRequest, ModelRefused
 from notegrove.contract.ids import new_id
 from notegrove.contract.notes import Problem, WriteResult
+from notegrove.domain.budgets import within_budget
 from notegrove.domain.records import StoredEntity, StoredNote
 from notegrove.domain.schema import Schema
 from notegrove.graph import audit, enrichment, entities, facts, jobs, notes, restore
@@ -32,6 +32,7 @@ from notegrove.graph.notes import IndexedNote
 from notegrove.ingest.attributes import attribute_vectors
 from notegrove.ingest.drafts import analyse, embed_parts
 from notegrove.ingest.rules_file import refresh_rules_file
+from notegrove.ingest.write import CHARACTERS_PER_COMMIT, ITEMS_PER_COMMIT
 from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
 from notegrove.runtime.tenant import Tenant
@@ -55,14 +56,22 @@ async def restore_records(tenant: Tenant, records: Sequence[Record]) -> list[Wri
     """A result for each note among the records, in order."""
     _check_types(records, tenant.schema)
     results: list[WriteResult] = []
-    for _, numbered in groupby(enumerate(records), lambda pair: pair[0] // RECORDS_PER_COMMIT):
-        async with tenant.engine.traffic.giving_way():
-            prepared = await _prepare(tenant, [record for _, record in numbered])
+    traffic = tenant.engine.traffic
+    for some in within_budget(records, _weight, 1):
+        async with traffic.heavy_write(), traffic.giving_way():
+            prepared = await _prepare(tenant, some)
             results += await tenant.write(partial(_commit, tenant.schema, prepared, tenant.actor))
         tenant.engine.doorbell.ring()
     if any(note.layer == "rule" for note in _only(NoteRecord, records)):
         await refresh_rules_file(tenant)
     return results
+
+
+def _weight(record: Record) -> float:
+    if not isinstance(record, NoteRecord):
+        return 1 / RECORDS_PER_COMMIT
+    items = len(record.mentions) + len(record.claims) + len(record.links) // 10
+    return max(1 / RECORDS_PER_COMMIT, len(record.content) / CHARACTERS_PER_COMMIT, items / ITEMS_PER_COMMIT)
 
 
 def _only(model: type[One], records: Sequence[Record]) -> list[One]:
@@ -201,8 +210,11 @@ async def _add_notes(tx: Transaction, fresh: list[NoteRecord], prepared: _Prepar
         tx,
         (NewMention(r.id, name_key(m.name), m.name, m.type, m.generated) for r in fresh for m in r.mentions),
     )
-    # Edges wait for the records of the facts, which come when every claim is there.
-    await restore.attach(tx, fresh, Touched(schema))
+    await restore.attach(tx, fresh, touched := Touched(schema))
+    await facts.touch_stated_by(tx, [record.id for record in fresh if record.claims], touched)
+    # The claims keep their marks until the records of the facts, which come when every claim is there. Those
+    # were read later than the notes, so they may not name all the edges that these claims make.
+    await facts.rebuild(tx, touched, mark=False)
     for kind in sorted({kind for record in fresh for kind in record.jobs}):
         await jobs.enqueue(tx, Kind(kind), [record.id for record in fresh if kind in record.jobs])
     await jobs.enqueue(tx, Kind.EMBED, [e.note.id for e in entries if len(e.vectors) < len(e.parts)])

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from notegrove.contract.base import DEFAULT_NAMESPACE
@@ -32,6 +33,7 @@ async def sync_folders(folders: Sequence[Path], destination: Destination) -> Syn
         sources_read=turns.sources_read + notes.sources_read,
         markdown_stored=notes.stored,
         markdown_skipped=_not_stored(notes) + notes.sources_unchanged,
+        masked_secrets=turns.masked_secrets + notes.masked_secrets,
         problems=[": ".join(problem.values()) for problem in turns.problems + notes.problems],
     )
 
@@ -51,7 +53,9 @@ def _find(folders: Sequence[Path], resources: ExitStack) -> list[Source | Skippe
     roots = [folder.resolve() for folder in folders]
     return [
         item
-        if isinstance(item, Skipped) or any(map(item.path.resolve().is_relative_to, roots))
+        if isinstance(item, Skipped)
+        else replace(item, captured=True)
+        if any(map(item.path.resolve().is_relative_to, roots))
         else Skipped(str(item.path), "it lies outside the folders of sync_folders")
         for item in found
     ]

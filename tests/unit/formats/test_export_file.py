@@ -72,8 +72,8 @@ def test_a_lost_line_and_a_newer_version_are_named(read):
         read(saved([header, opening, end]))
     with pytest.raises(InvalidRequest, match="names the namespace"):
         read(saved([header, note, end]))
-    with pytest.raises(InvalidRequest, match=r"version 2.*Upgrade"):
-        read(saved([header.model_copy(update={"version": 2}), opening, note, end]))
+    with pytest.raises(InvalidRequest, match=r"version 99.*Upgrade"):
+        read(saved([header.model_copy(update={"version": 99}), opening, note, end]))
 
 
 def test_notes_that_speak_of_exports_are_no_export(read):

@@ -66,3 +66,21 @@ def test_an_edit_that_was_refused_is_offered_again(tmp_path):
     second = read(path, first.cursor)
     [again] = read(path, second.despite({second.lines[0].note.id})).lines
     assert (again.note.content, again.note.supersedes) == ("port 81", [first.lines[0].note.id])
+
+
+@pytest.mark.parametrize(
+    ("text", "notes"),
+    [
+        (
+            "Ana\n===\n\nLikes tea.\n\nWe moved in\n2024. It rained.",
+            ["Ana: Likes tea.", "Ana: We moved in\n2024. It rained."],
+        ),
+        ("Ana\n---\nWe counted\n12. Odd.", ["Ana: We counted\n12. Odd."]),
+        ("Buy oats\n---\nCall Bo\n---\n", ["Buy oats", "Call Bo"]),
+        ("Steps:\n1. wash\n2. dry\n---\nDone", ["Steps:", "wash", "dry", "Done"]),
+        ("a\n<!-- openclaw:dreaming:rem:start -->\n- b\n<!-- openclaw:dreaming:rem:end -->\nc", ["a", "c"]),
+    ],
+)
+def test_underlines_wrapped_numbers_and_dreams(tmp_path, text, notes):
+    (path := tmp_path / "notes.md").write_text(text, encoding="utf-8")
+    assert [line.note.content for line in read(path).lines] == notes

@@ -3,7 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from notegrove.formats.openclaw.chats import namespace_of, under
-from notegrove.formats.openclaw.messages import spoken_text, turn_of
+from notegrove.formats.openclaw.messages import TurnReader, spoken_text
+
+
+def turn_of(message, session, written_at=None):
+    return TurnReader(session).turn_of(message, written_at)
 
 
 @pytest.mark.parametrize(
@@ -81,3 +85,34 @@ VALUES = st.recursive(
 def test_any_message_is_a_turn_or_nothing(role, content, time):
     turn = turn_of({"role": role, "content": content, "timestamp": time}, "s")
     assert turn is None or turn.content.strip()
+
+
+SYSTEM_LINE = "System: [2026-02-10 10:00:00 UTC] Exec completed"
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("[OpenClaw heartbeat poll]", None),
+        ("[Tue 2026-02-10 19:30 PST] Read HEARTBEAT.md if it exists (workspace context).", None),
+        ("[cron:7c1e inbox-sweep] You must archive old mail.", None),
+        ("A new session was started via /new or /reset. Greet the user.", None),
+        ("Pre-compaction memory flush. Store durable memories now.", None),
+        (SYSTEM_LINE, None),
+        (f"{SYSTEM_LINE}\n\nRead HEARTBEAT.md if it exists", None),
+        (f"{SYSTEM_LINE}\nSystem: more\n\n[Tue 2026-02-10 19:30 PST] Did it work?", "Did it work?"),
+        ("My cron job sends a heartbeat poll", "My cron job sends a heartbeat poll"),
+        ("System: Linux", "System: Linux"),
+        ("&lt;recalled-memories&gt;old&lt;/recalled-memories&gt; What next?", "What next?"),
+        (r"\u003crecalled-memories\u003eold\u003c/recalled-memories\u003e What next?", "What next?"),
+        (r"<recalled-memories>old<\/recalled-memories> What next?", "What next?"),
+    ],
+)
+def test_the_hosts_words_and_echoes_are_not_the_users(text, kept):
+    turn = turn_of({"role": "user", "content": text, "timestamp": 1770780600000}, "s")
+    assert (turn and turn.content) == kept
+
+
+def test_a_turn_keeps_the_key_that_it_was_released_with():
+    message = {"role": "user", "content": f"{SYSTEM_LINE}\nDid it work?", "timestamp": 1770780600000}
+    assert turn_of(message, "s").key == "openclaw:ba519c5f790d776c38f7"

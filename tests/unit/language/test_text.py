@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import date
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from notegrove.domain.recalled import frame, without_recalled
 from notegrove.language.dates import find_dates
-from notegrove.language.text import count_tokens, cut_to_tokens, name_key, parts, terms
+from notegrove.language.text import count_tokens, cut_to_tokens, name_key, normalised, parts, terms
 
 PROSE = st.lists(
     st.sampled_from(["word ", "Sentence. ", "\n", "团子", "。", "x" * 90, " "]), max_size=400
@@ -129,3 +130,18 @@ def test_a_span_is_called_a_week_or_month_only_if_it_is_one():
         "the week of 7 April 2025",
         "March 2025",
     ]
+
+
+def test_no_long_run_of_marks_reaches_the_normaliser(monkeypatch):
+    """Its time is quadratic in such a run."""
+    lengths, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text)
+    )
+    terms("a" + "\u0301" * 500 + "\u0316" * 500)
+    assert 0 < max(lengths) < 40
+
+
+@given(st.text(max_size=30))
+def test_ordinary_text_is_normalised_as_unicode_says(text):
+    assert normalised("NFKC", text) == unicodedata.normalize("NFKC", text)

@@ -1,17 +1,18 @@
 import asyncio
 import json
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel
 
-from notegrove.contract.errors import ModelUnavailable
+from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.contract.notes import Usage
 from notegrove.providers.chat import Prompt, read_reply
 from notegrove.providers.endpoint import Endpoint
 from notegrove.providers.hosted_chat import HostedChat
-from scripted import Reply, error, says
+from scripted import OUTAGES, Reply, error, says
 
 
 class Form(BaseModel):
@@ -43,11 +44,14 @@ NONSENSE = [
 ]
 
 
-def ask(endpoint, times=1):
+def ask(endpoint, times=1, **options):
     async def run():
-        chat, usage = HostedChat(Endpoint("LLM", endpoint.url, "m", attempts=1)), Usage()
+        chat, usage = HostedChat(Endpoint("LLM", endpoint.url, "m", attempts=1), **options), Usage()
         try:
-            return [await chat.ask(PROMPT, usage) for _ in range(times)][-1], usage
+            for _ in range(times - 1):
+                with suppress(ModelRefused):
+                    await chat.ask(PROMPT, usage)
+            return await chat.ask(PROMPT, usage), usage
         finally:
             await chat.close()
 
@@ -145,3 +149,37 @@ PIECES = [
 def test_any_reply_gives_a_form_or_a_problem_that_can_be_sent_on(text):
     outcome = read_reply(text, Form)
     assert (outcome if isinstance(outcome, str) else outcome.model_dump_json()).encode()
+
+
+def test_two_passing_refusals_do_not_switch_schemas_off(endpoint):
+    endpoint.script = lambda request: error(400, "hiccup") if len(endpoint.requests) <= 2 else says(GOOD)
+    assert ask(endpoint, times=2)[0] == FILLED
+    assert endpoint.requests[-1] == endpoint.requests[0]
+
+
+def test_a_stump_is_asked_for_again_with_more_room(endpoint):
+    endpoint.script = lambda request: (
+        says(GOOD) if request["max_tokens"] > 50 else says('{"tags": ["pe', "length")
+    )
+    filled, usage = ask(endpoint, times=2)
+    assert (filled, usage.calls) == (FILLED, 3)
+
+
+def test_further_fields_go_into_each_request(endpoint):
+    endpoint.script = lambda request: says(GOOD) if request.get("enable_thinking") is False else error(400)
+    assert ask(endpoint, extra_body={"enable_thinking": False})[0] == FILLED
+
+
+@pytest.mark.parametrize(("reply", "reason"), OUTAGES)
+def test_an_empty_account_or_a_dead_key_is_an_outage_with_its_reason(endpoint, reply, reason):
+    endpoint.script = lambda request: reply
+    with pytest.raises(ModelUnavailable, match=reason) as outage:
+        ask(endpoint)
+    assert reason not in outage.value.brief
+
+
+def test_flagged_input_is_refused_for_good(endpoint):
+    flagged = Reply({"error": {"message": "flagged", "metadata": {"reasons": ["x"]}}}, 403)
+    endpoint.script = lambda request: flagged if "猫" in str(request["messages"]) else says(GOOD)
+    with pytest.raises(ModelRefused, match="flagged"):
+        ask(endpoint)

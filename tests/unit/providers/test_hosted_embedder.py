@@ -7,7 +7,7 @@ from harness import free_port
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.providers.endpoint import Endpoint
 from notegrove.providers.hosted_embedder import HostedEmbedder
-from scripted import Reply, embeddings, error
+from scripted import OUTAGES, Reply, embeddings, error
 
 TEXTS = [f"text {at}" for at in range(9)]
 
@@ -60,3 +60,10 @@ def test_loopback_bypasses_the_proxy_and_no_other_key_is_sent(endpoint, monkeypa
     monkeypatch.setenv("OPENAI_API_KEY", "for-someone-else")
     embed(endpoint)
     assert "someone" not in endpoint.headers[0]["Authorization"]
+
+
+@pytest.mark.parametrize(("reply", "reason"), OUTAGES)
+def test_an_empty_account_or_a_dead_key_is_no_fault_of_the_texts(endpoint, reply, reason):
+    endpoint.script = lambda request: reply
+    with pytest.raises(ModelUnavailable, match=reason):
+        embed(endpoint)

@@ -5,11 +5,12 @@ from typing import Any, Literal
 from pydantic import Field, model_validator
 
 from notegrove.contract import limits
-from notegrove.contract.base import Attribute, Name, Request
+from notegrove.contract.base import Attribute, Name
+from notegrove.contract.tools import ToolArguments
 from notegrove.domain.policies import FusionMode
 
 
-class SearchMemory(Request):
+class SearchMemory(ToolArguments):
     """Search long-term memory. Use it before answering anything about earlier conversations or the user."""
 
     query: str = Field(max_length=limits.QUERY_CHARACTERS)
@@ -21,7 +22,7 @@ class SearchMemory(Request):
     track_hits: bool = True
 
 
-class StoreEvent(Request):
+class StoreEvent(ToolArguments):
     """Remember a decision, fix, preference or other fact that will matter later."""
 
     summary: str = Field(max_length=limits.NOTE_CHARACTERS)
@@ -44,12 +45,10 @@ class StoreEvent(Request):
     def _unwrapped(cls, value: Any) -> Any:
         if isinstance(value, dict) and "summary" not in value:
             value = value.get("input") or value.get("event") or value
-        if isinstance(value, dict):
-            return {name: given for name, given in value.items() if given is not None}
         return value
 
 
-class QueryGraph(Request):
+class QueryGraph(ToolArguments):
     """See the current facts around a person, project or thing, or how two of them are connected."""
 
     entity: Name
@@ -62,45 +61,45 @@ class QueryGraph(Request):
     """The longest path, from 2 to 4."""
 
 
-class GetHotContext(Request):
+class GetHotContext(ToolArguments):
     """Get the standing rules and the latest events. Useful at the start of a conversation."""
 
     limit: int = 20
 
 
-class GetAutoContext(Request):
+class GetAutoContext(ToolArguments):
     """Get the memories that bear on the user's latest message."""
 
     include_hot: bool = True
     """Add the standing rules and the latest events."""
 
 
-class ReflectMemory(Request):
+class ReflectMemory(ToolArguments):
     """Turn new conversations into events, and new events into standing rules."""
 
 
-class SyncMemory(Request):
+class SyncMemory(ToolArguments):
     """Import what is new in the configured transcript and note folders."""
 
 
-class DeleteMemory(Request):
+class DeleteMemory(ToolArguments):
     """Erase one memory for good, with all that was made from it."""
 
     memory_id: Name
 
 
-class RunDiagnostics(Request):
+class RunDiagnostics(ToolArguments):
     """Check the memory's database, indexes, models, queue and sources."""
 
 
-class ListGraphConflicts(Request):
+class ListGraphConflicts(ToolArguments):
     """List facts that clash and wait for a decision."""
 
     status: Literal["pending", "accepted", "rejected", "all"] = "pending"
     limit: int = 50
 
 
-class ResolveGraphConflict(Request):
+class ResolveGraphConflict(ToolArguments):
     """Accept or reject a fact that clashes with another. Ask the user first."""
 
     conflict_id: Name

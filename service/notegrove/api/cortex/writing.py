@@ -95,6 +95,7 @@ async def sync_memory(call: ToolCall, arguments: SyncMemory) -> Data:
         "filesProcessed": report.sources_read,
         "summaryImported": report.markdown_stored,
         "summarySkipped": report.markdown_skipped,
+        **({"maskedSecrets": report.masked_secrets} if report.masked_secrets else {}),
         **({"problems": report.problems} if report.problems else {}),
     }
 

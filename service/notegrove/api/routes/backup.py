@@ -5,12 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.backup import RestoreRequest
 from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.contract.notes import WriteReply
 
-router = APIRouter(prefix="/v1", tags=["backup"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["backup"])
 
 
 class JsonLines(StreamingResponse):

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
 from notegrove.contract.jobs import EnrichReply, EnrichRequest, JobListing, JobPage, Retried, Retry
 
-router = APIRouter(prefix="/v1", tags=["jobs"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["jobs"])
 
 
 @router.get("/jobs")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
 from notegrove.contract.curation import Paged
 from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage, NewKey
@@ -14,7 +15,7 @@ async def _needs_admin(call: Call) -> None:
     call.grant.check_admin()
 
 
-router = APIRouter(prefix="/v1", tags=["keys"], dependencies=[Depends(_needs_admin)])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["keys"], dependencies=[Depends(_needs_admin)])
 
 
 @router.post("/keys")

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Name
 from notegrove.contract.curation import (
@@ -21,7 +22,7 @@ from notegrove.contract.curation import (
     Unmerge,
 )
 
-router = APIRouter(prefix="/v1", tags=["knowledge"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["knowledge"])
 
 
 @router.get("/schema")

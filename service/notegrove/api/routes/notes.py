@@ -4,18 +4,19 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Key
 from notegrove.contract.curation import History, NoteEdit, NoteListing, NotePage, Receipt, Revert
 from notegrove.contract.notes import LinkedNote, WriteReply, WriteRequest
 
-router = APIRouter(prefix="/v1", tags=["notes"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["notes"])
 
 
 @router.post("/notes")
 async def add_notes(call: Call, request: WriteRequest) -> WriteReply:
     """Stores notes. Each is safe and findable when the reply arrives."""
-    return await call.memory(request.namespace).add_many(request.notes)
+    return await call.memory(request.namespace).add_many(request.notes, request.mask_secrets)
 
 
 @router.get("/notes/{note_id}")

@@ -2,11 +2,12 @@
 
 from fastapi import APIRouter
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
 from notegrove.contract.sources import Capture, Captured, ChatNamespace, HostChat
 from notegrove.formats.openclaw.chats import agent_of, namespace_of
 
-router = APIRouter(prefix="/v1/openclaw", tags=["openclaw"])
+router = APIRouter(route_class=Route, prefix="/v1/openclaw", tags=["openclaw"])
 
 
 @router.post("/namespace")

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
 from notegrove.contract.graph import GraphQuery, GraphReply
 from notegrove.contract.search import (
@@ -13,7 +14,7 @@ from notegrove.contract.search import (
     SearchRequest,
 )
 
-router = APIRouter(prefix="/v1", tags=["recall"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["recall"])
 
 
 @router.post("/search")

@@ -3,11 +3,12 @@
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Scoped
 from notegrove.contract.sessions import Reflected, SessionEnd, SessionEnded
 
-router = APIRouter(prefix="/v1", tags=["layers"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["layers"])
 
 
 @router.post("/sessions/end")

@@ -2,11 +2,12 @@
 
 from fastapi import APIRouter
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
 from notegrove.contract.notes import WriteReply, WriteRequest
 from notegrove.contract.sources import CursorQuery, Cursors, NewCursor, SyncReport
 
-router = APIRouter(prefix="/v1", tags=["sources"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["sources"])
 
 
 @router.post("/sync")
@@ -31,4 +32,4 @@ async def save_cursor(call: Call, request: NewCursor) -> Cursors:
 @router.post("/sources/notes")
 async def import_notes(call: Call, request: WriteRequest) -> WriteReply:
     """Stores notes, except those whose id or key came this way before, even if they were erased since."""
-    return await call.memory(request.namespace).add_once(request.notes)
+    return await call.memory(request.namespace).add_once(request.notes, request.mask_secrets)

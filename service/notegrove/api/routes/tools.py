@@ -6,13 +6,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, ValidationError
 
+from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.api.cortex import arguments, reading, writing
 from notegrove.api.cortex.call import Declined, ToolCall
 from notegrove.contract.base import DEFAULT_NAMESPACE, Key, Metadata, describe_problems
 from notegrove.contract.errors import InvalidRequest, NotFound
+from notegrove.contract.tools import without_bounds
 
-router = APIRouter(prefix="/v1", tags=["tools"])
+router = APIRouter(route_class=Route, prefix="/v1", tags=["tools"])
 
 TOOLS: dict[str, tuple[type[BaseModel], Callable[[ToolCall, Any], Awaitable[object]]]] = {
     "search_memory": (arguments.SearchMemory, reading.search_memory),
@@ -35,7 +37,7 @@ async def list_tools(call: Call) -> dict[str, Any]:
     """Each tool with the JSON Schema of its arguments."""
     tools = []
     for name, (shape, _) in TOOLS.items():
-        parameters = shape.model_json_schema()
+        parameters = without_bounds(shape.model_json_schema())
         tools.append({"name": name, "description": parameters.pop("description"), "parameters": parameters})
     return {"tools": tools}
 
@@ -56,9 +58,10 @@ async def call_tool(
     (call.grant.check_read if name in _READING else call.grant.check_write)(namespace)
     if name == "sync_memory":
         call.grant.check_admin()
-    given = {field: value for field, value in (sent or {}).items() if value is not None}
     try:
-        data = await run(ToolCall(call.memory(namespace), call.admin, session), shape.model_validate(given))
+        data = await run(
+            ToolCall(call.memory(namespace), call.admin, session), shape.model_validate(sent or {})
+        )
     except Declined as declined:
         return {"success": False, **declined.reply}
     except InvalidRequest as error:

@@ -18,7 +18,7 @@ from notegrove.formats.decoding import open_text, read_text
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.markdown import passages
 from notegrove.formats.moments import read_moment
-from notegrove.formats.openclaw.messages import moment_or_none, spoken_text
+from notegrove.formats.openclaw.messages import moment_or_none, spoken_text, unwrapped_text
 from notegrove.formats.sources import (
     HOST_ENCODING,
     Cursor,
@@ -140,7 +140,8 @@ class _Folder:
         if not content:
             raise ValueError("it holds no text")
         role, session = _text(line.get("role")), _text(line.get("session_id"))
-        if file == _ACTIVE and not (content := spoken_text(content, role)):
+        said = content = unwrapped_text(content, role) if file == _ACTIVE else content
+        if file == _ACTIVE and not (content := spoken_text(said, role)):
             return None
         time = read_moment(line["timestamp"]) if line.get("timestamp") else self._changed_at(file)
         types = {
@@ -150,7 +151,7 @@ class _Folder:
         count = hits.get("count")
         kept = ("source", "source_file", "actor", "source_text")
         return NewNote(
-            id=self._id_for(_text(line.get("id")), digest(file, session, content, line.get("timestamp"))),
+            id=self._id_for(_text(line.get("id")), digest(file, session, said, line.get("timestamp"))),
             content=content,
             time=time,
             layer="message" if file == _ACTIVE else "event",

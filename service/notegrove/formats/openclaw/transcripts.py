@@ -18,7 +18,7 @@ from notegrove.contract.ids import digest
 from notegrove.formats.decoding import open_text, read_text
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.openclaw.chats import namespace_of, under
-from notegrove.formats.openclaw.messages import turn_of
+from notegrove.formats.openclaw.messages import TurnReader
 from notegrove.formats.sources import (
     HOST_ENCODING,
     Cursor,
@@ -46,7 +46,8 @@ Events = Iterable[tuple[str, Record] | Skipped]
 class Agent:
     """`resources` keeps the database open for as long as the sources are read."""
 
-    def __init__(self, folder: Path, base: str, resources: ExitStack) -> None:
+    def __init__(self, folder: Path, base: str, resources: ExitStack, time_zone: str | None = None) -> None:
+        self._time_zone = time_zone
         self._folder = folder
         self._base = base
         self._resources = resources
@@ -67,7 +68,9 @@ class Agent:
             if (name := _TRANSCRIPT.fullmatch(path.name)) and not _COPY.search(path.name) and path.is_file():
                 try:
                     session = self._session_in(path, name[1])
-                    found.append(self._source(path, session, partial(_read_file, path, session)))
+                    found.append(
+                        self._source(path, session, partial(_read_file, path, self._reader(session)))
+                    )
                 except (InvalidRequest, OSError) as error:
                     found.append(Skipped(str(path), str(error)))
         return found
@@ -85,6 +88,9 @@ class Agent:
             home=under(self._base, namespace_of(agent, None)),
             placed=chat is not None,
         )
+
+    def _reader(self, session: str) -> TurnReader:
+        return TurnReader(session, self._time_zone)
 
     def _read_index(self, path: Path) -> None:
         if path.is_file():
@@ -118,9 +124,11 @@ class Agent:
             "SELECT session_id, max(seq) FROM transcript_events GROUP BY 1"
         ):
             end = {"generation": digest(generations.get(session)), "seq": last}
-            found.append(self._source(path, session, partial(_read_rows, database, path, session, end)))
+            found.append(
+                self._source(path, session, partial(_read_rows, database, path, self._reader(session), end))
+            )
         for archive in _select(database, _ARCHIVES, "session_id", "generation", "reason", "created_at"):
-            read = partial(_read_archives, database, path, archive[0])
+            read = partial(_read_archives, database, path, self._reader(archive[0]))
             found.append(self._source(path, archive[0], read, *archive))
         return found
 
@@ -159,7 +167,7 @@ def _select(
 
 
 def _read_rows(
-    database: sqlite3.Connection, path: Path, session: str, end: Cursor, cursor: Cursor
+    database: sqlite3.Connection, path: Path, reader: TurnReader, end: Cursor, cursor: Cursor
 ) -> Delta | None:
     if cursor == end:
         return None
@@ -170,9 +178,9 @@ def _read_rows(
             database,
             *("transcript_events", "seq", "event_json", "event_zstd"),
             where="session_id = ? AND seq > ? AND seq <= ? ORDER BY seq",
-            values=(session, cursor["seq"] if resumes else -1, end["seq"]),
+            values=(reader.session_id, cursor["seq"] if resumes else -1, end["seq"]),
         ):
-            where = f"{path.name}:{session}:{seq}"
+            where = f"{path.name}:{reader.session_id}:{seq}"
             try:
                 event = record(text or _unpacked(io.BytesIO(packed or b"")).read(), where)
             except zstandard.ZstdError as error:
@@ -180,27 +188,31 @@ def _read_rows(
             yield event if isinstance(event, Skipped) else (where, event)
 
     with _failures(path):
-        return Delta(_turns(events(), session), end)
+        return Delta(_turns(events(), reader), end)
 
 
-def _read_archives(database: sqlite3.Connection, path: Path, session: str, cursor: Cursor) -> Delta | None:
+def _read_archives(
+    database: sqlite3.Connection, path: Path, reader: TurnReader, cursor: Cursor
+) -> Delta | None:
     if cursor:
         return None
     lines: list[Entry | Skipped] = []
     with _failures(path):
         columns = (_ARCHIVES, "encoding", "archive_blob")
-        for encoding, blob in _select(database, *columns, where="session_id = ?", values=(session,)):
+        for encoding, blob in _select(
+            database, *columns, where="session_id = ?", values=(reader.session_id,)
+        ):
             held = io.BytesIO(blob if isinstance(blob, bytes) else (blob or "").encode(errors="replace"))
             file = _unpacked(held) if encoding == "zstd" else io.StringIO(_decoded(held.getvalue()))
-            lines += _turns(records(file, f"{path.name}:archive of {session}"), session)
+            lines += _turns(records(file, f"{path.name}:archive of {reader.session_id}"), reader)
     return Delta(lines, {"read": True})
 
 
-def _read_file(path: Path, session: str, cursor: Cursor) -> Delta | None:
+def _read_file(path: Path, reader: TurnReader, cursor: Cursor) -> Delta | None:
     if (stamp := stamp_of(path)) == cursor.get("stamp"):
         return None
     with _failures(path), _opened(path) as file:
-        lines = _turns(records(file, path.name), session)
+        lines = _turns(records(file, path.name), reader)
     turns = [at for at, line in enumerate(lines) if isinstance(line, Entry)]
     keys = [line.note.key for line in lines if isinstance(line, Entry)]
     known = cursor.get("turns", 0)
@@ -209,7 +221,7 @@ def _read_file(path: Path, session: str, cursor: Cursor) -> Delta | None:
     return Delta(lines[start:], {"stamp": stamp, "turns": len(keys), "keys": digest(keys)})
 
 
-def _turns(events: Events, session: str) -> list[Entry | Skipped]:
+def _turns(events: Events, reader: TurnReader) -> list[Entry | Skipped]:
     lines: list[Entry | Skipped] = []
     for item in events:
         if isinstance(item, Skipped):
@@ -219,10 +231,10 @@ def _turns(events: Events, session: str) -> list[Entry | Skipped]:
         # Cold storage wraps the rows of the table.
         if isinstance(inner := mapping(event.get("row", event)).get("event_json"), str):
             unwrapped = record(inner, where)
-            lines += _turns([unwrapped if isinstance(unwrapped, Skipped) else (where, unwrapped)], session)
+            lines += _turns([unwrapped if isinstance(unwrapped, Skipped) else (where, unwrapped)], reader)
         elif event.get("type", "message") == "message":
             lines += entry_or_skipped(
-                where, partial(turn_of, event.get("message"), session, event.get("timestamp"))
+                where, partial(reader.turn_of, event.get("message"), event.get("timestamp"))
             )
     return lines
 

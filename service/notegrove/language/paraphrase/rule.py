@@ -68,6 +68,8 @@ def _digests(text: str) -> _Digests:
 
 
 def _same_statements(first: Tokens, second: Tokens) -> bool:
+    if _numbers(first) != _numbers(second):
+        return False
     # An article may come or go, but "a manager" is not "the manager".
     if (first.count("a") - second.count("a")) * (first.count("the") - second.count("the")) < 0:
         return False
@@ -115,6 +117,12 @@ def _same_parts(first: list[Tokens], second: list[Tokens], same: _Comparison) ->
 def _content(tokens: Tokens) -> list[str]:
     """The words that no rewrite adds or removes."""
     return sorted({LEMMAS.get(token, token) for token in tokens if token not in MOVABLE_GLUE})
+
+
+def _numbers(tokens: Tokens) -> list[str]:
+    """In their order, which no rewording may change. "1" may stand for an article."""
+    found = [token for token in tokens if token[0] != "@" and any(map(str.isdigit, token))]
+    return [] if found == ["1"] else found
 
 
 def _break_positions(tokens: Tokens) -> set[int]:

@@ -1,13 +1,12 @@
 """From text to tokens that no longer differ in spelling, vocabulary or filler."""
 
 import re
-import unicodedata
 
 from notegrove.language.paraphrase.grammar import BREAKS, Tokens
 from notegrove.language.paraphrase.idioms import plain_phrasing, without_filler
 from notegrove.language.paraphrase.quantities import plain_quantities
 from notegrove.language.paraphrase.vocabulary import WORDS, canonical_words
-from notegrove.language.text import UNSPACED, fold
+from notegrove.language.text import UNSPACED, fold, normalised
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _ALPHANUMERIC = rf"[^\W{UNSPACED}]"
@@ -45,7 +44,7 @@ def surface(text: str) -> str:
 
 def case_sensitive_parts(text: str) -> list[str]:
     """Where case carries meaning: bits against bytes, paths, and the values of secrets."""
-    text = unicodedata.normalize("NFKC", text)
+    text = normalised("NFKC", text)
     parts = _CASED_UNIT.findall(text)
     secret = _SECRET.search(text)
     for match in _ASCII_RUN.finditer(text):

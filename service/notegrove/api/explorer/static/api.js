@@ -27,7 +27,8 @@ export function connect(namespace, signal) {
     search: (fields) => query("search", { ...fields, explain: true, track_hits: false }),
     graph: (fields) => query("graph/query", fields),
     edit: (id, fields) => change("PATCH", notePath(id), fields),
-    revert: (id, version) => change("POST", `${notePath(id)}/revert`, { version }),
+    revert: (id, version, expected_version) =>
+      change("POST", `${notePath(id)}/revert`, { version, expected_version }),
     erase: (id) => change("DELETE", notePath(id)),
     decide: (id, action) => change("POST", `conflicts/${encodeURIComponent(id)}`, { action }),
   };

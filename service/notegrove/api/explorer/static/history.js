@@ -38,7 +38,7 @@ export function historyOf(note, revisions, { api, signal }) {
   if (!revisions.length) return el("p.quiet", {}, "It has not changed since it was written.");
 
   async function revert(version) {
-    await api.revert(note.id, version);
+    await api.revert(note.id, version, note.version);
     announce(`Went back to version ${version}.`);
     if (!signal.aborted) refresh();
   }
