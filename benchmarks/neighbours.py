@@ -8,15 +8,17 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from contextlib import suppress
 from statistics import quantiles
 
 import httpx
+import psutil
 
 from benchmarks.filler import sentence
-from benchmarks.service import Api, running_service
+from benchmarks.service import Api, running_service, shared_neo4j
 from notegrove.contract import limits
 
+QUIET, HEAVY = "quiet", "heavy"
 WARMING_SEARCHES = 1_500
 chance = random.Random(0)
 
@@ -83,58 +85,57 @@ REQUESTS: dict[str, Callable[[], tuple[str, dict]]] = {
 }
 
 
-def p95(api: Api, namespace: str, seconds: float) -> float:
+def p95(api: Api, seconds: float) -> float:
     """In ms. A search that fails raises."""
     times, deadline = [], time.monotonic() + seconds
     while (started := time.monotonic()) < deadline:
-        api.post("/v1/search", namespace=namespace, query=sentence(chance))
+        api.post("/v1/search", namespace=QUIET, query=sentence(chance))
         times.append(1000 * (time.monotonic() - started))
         time.sleep(0.02)
     return quantiles(times, n=20)[-1]
 
 
 def send(url: str, body: bytes, finished: threading.Event) -> list[int]:
-    statuses = []
-    while not finished.is_set():
-        headers = {"Content-Type": "application/json"}
-        statuses.append(
-            httpx.post(url, content=body, headers=headers, timeout=None, trust_env=False).status_code
-        )
+    statuses, headers = [], {"Content-Type": "application/json"}
+    with suppress(httpx.TransportError), httpx.Client(timeout=None, trust_env=False) as client:
+        while not finished.is_set():
+            statuses.append(client.post(url, content=body, headers=headers).status_code)
     return statuses
+
+
+def beside(api: Api, path: str, body: dict, senders: int, seconds: float) -> tuple[float, Counter]:
+    """It ends by killing the service, as the heaviest requests take minutes."""
+    data, finished = json.dumps(body | {"namespace": HEAVY}, ensure_ascii=False).encode(), threading.Event()
+    with ThreadPoolExecutor(senders) as pool:
+        sending = [pool.submit(send, api.url + path, data, finished) for _ in range(senders)]
+        try:
+            busy = p95(api, seconds)
+        finally:
+            finished.set()
+            psutil.Process(api.pid).kill()
+    return busy, Counter(status for sender in sending for status in sender.result())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--url", help="measure this running service instead of a fresh one")
     parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--only", nargs="*", choices=REQUESTS, default=REQUESTS)
-    parser.add_argument("--senders", type=int, default=2)
+    parser.add_argument("--senders", type=int, default=4)
     options = parser.parse_args()
-    with running_service(options.url) as api, ThreadPoolExecutor(options.senders) as pool:
-        quiet, heavy = api.load([{"content": sentence(chance)} for _ in range(500)]), ""
-        for _ in range(WARMING_SEARCHES):
-            api.post("/v1/search", namespace=quiet, query=sentence(chance))
-        idle = p95(api, quiet, options.seconds)
-        print("| The other tenant sends | p95, ms | Ratio | Its replies |\n|---|---|---|---|")
+    with shared_neo4j() as neo4j:
+        with running_service(**neo4j) as api:
+            api.load([{"content": sentence(chance)} for _ in range(500)], QUIET)
+            for _ in range(WARMING_SEARCHES):
+                api.post("/v1/search", namespace=QUIET, query=sentence(chance))
+            idle = p95(api, options.seconds)
+        print("| The other tenant sends | p95, ms | Ratio | Its replies meanwhile |\n|---|---|---|---|")
         print(f"| Nothing | {idle:.0f} | | |")
         for name in options.only:
             path, body = REQUESTS[name]()
-            if path == "/v1/notes":
-                if heavy:
-                    api.call("DELETE", f"/v1/namespaces/{heavy}")
-                heavy = f"{quiet}-{chance.getrandbits(32)}"
-            data, finished = (
-                json.dumps(body | {"namespace": heavy}, ensure_ascii=False).encode(),
-                threading.Event(),
-            )
-            senders = [
-                pool.submit(partial(send, api.url + path, data, finished)) for _ in range(options.senders)
-            ]
-            try:
-                busy = p95(api, quiet, options.seconds)
-            finally:
-                finished.set()
-            statuses = Counter(status for sender in senders for status in sender.result())
+            with running_service(**neo4j) as api:
+                if path == "/v1/notes":
+                    api.call("DELETE", f"/v1/namespaces/{HEAVY}")
+                busy, statuses = beside(api, path, body, options.senders, options.seconds)
             print(f"| {name} | {busy:.0f} | {busy / idle:.1f} | {dict(statuses)} |", flush=True)
 
 

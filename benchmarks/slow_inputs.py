@@ -1,7 +1,8 @@
 """Searches for the slowest input of each function that reads users' text: python -m benchmarks.slow_inputs.
 
 An input is a start, two runs that repeat, and an end, all made of pieces of our own patterns and of awkward
-characters. The slowest are bred further, and then timed at one size and at ten times that.
+characters. The slowest, and those whose time grows fastest, are bred further, and then
+timed at one size and at ten times that.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from heapq import nlargest
 
 from notegrove.contract.errors import NotegroveError
 from notegrove.contract.ids import is_opaque
@@ -30,7 +32,7 @@ from notegrove.providers import chat
 from notegrove.recall import answer
 
 NOW = datetime(2025, 3, 30, tzinfo=UTC)
-SEARCH_SIZE, SIZES = 3_000, (20_000, 200_000)
+SEARCH_SIZES, SIZES = (400, 3_600), (20_000, 200_000)
 WIDEST_RATIO = 20
 # Below this, a ratio is noise.
 SHORTEST_SECONDS = 0.001
@@ -151,18 +153,27 @@ def slowest(
             chance.choice(chance.choice([pieces, AWKWARD])) for _ in range(chance.choice([1, 1, 2, 3]))
         )
 
-    timed: dict[Shape, float] = {}
-    best: list[Shape] = [("", "?", " ", "a"), ("a", "\u0301", "\u0316", "")]
+    found: dict[Shape, tuple[float, float]] = {}
+    """Each input's time, and how much faster than the input that grew."""
+    best: list[Shape] = []
+    seeds = [("", "?", " ", "a"), ("a", "\u0301", "\u0316", "")]
     deadline = time.monotonic() + budget
     while time.monotonic() < deadline:
-        if chance.random() < 0.6:
+        if seeds:
+            shape = seeds.pop()
+        elif chance.random() < 0.7:
             run = part()
-            shape = [chance.choice(["", part()]), run, chance.choice([run, part()]), part()]
+            shape = (chance.choice(["", part()]), run, chance.choice([run, part()]), part())
         else:
-            shape = list(chance.choice(best))
-            shape[chance.randrange(4)] = part()
-        timed[tuple(shape)] = seconds(read, spelt(tuple(shape), SEARCH_SIZE))
-        best = sorted({*best, tuple(shape)}, key=lambda each: -timed.get(each, 1))[:6]
+            parent, at = chance.choice(best), chance.randrange(4)
+            shape = (*parent[:at], part(), *parent[at + 1 :])
+        small, large = (seconds(read, spelt(shape, size)) for size in SEARCH_SIZES)
+        found[shape] = large, large / max(small, SHORTEST_SECONDS / 10)
+        # A slow input that grows in step would otherwise hide all that do not.
+        best = [
+            *nlargest(2, found, lambda each: found[each][0]),
+            *nlargest(4, found, lambda each: found[each][1]),
+        ]
     return best
 
 

@@ -117,7 +117,7 @@ def test_the_work_of_one_request_is_bounded(memory):
             "message"
         ]
     )
-    assert "500,000" in memory.post("/v1/search", expect=413, query=[{}] * 500_001)["error"]["message"]
+    assert "250,000" in memory.post("/v1/search", expect=413, query=[{}] * 250_001)["error"]["message"]
 
 
 def test_a_note_that_states_a_fact_many_times_claims_it_once(memory):

@@ -17,6 +17,7 @@ from notegrove.contract.errors import TooLarge
 Value = TypeVar("Value")
 
 LIGHT_BYTES = 100_000
+OBJECTS_PER_BREATH = 1_000
 
 
 class Route(APIRoute):
@@ -31,30 +32,30 @@ class Route(APIRoute):
                     async with traffic.heavy_body(), traffic.giving_way():
                         # Starlette keeps the parsed body here, and FastAPI takes a model as it is.
                         request._json = await asyncio.to_thread(
-                            _read, body, self.body_field.field_info.annotation
+                            _read, body, self.body_field.field_info.annotation, traffic.breathe
                         )
             return await handle(request)
 
         return reading_aside
 
 
-def _read(body: bytes, shape: Any) -> Any:
+def _read(body: bytes, shape: Any, breathe: Callable[[], None]) -> Any:
     values = count(1)
 
     def counted(value: Value) -> Value:
-        """Being Python, it also lets other threads run."""
-        if next(values) > limits.JSON_VALUES:
-            raise TooLarge(
-                f"the body has over {limits.JSON_VALUES:,} objects and numbers; send less at a time"
-            )
+        if (seen := next(values)) % OBJECTS_PER_BREATH == 0:
+            breathe()
+        if seen > limits.JSON_OBJECTS:
+            raise TooLarge(f"the body has over {limits.JSON_OBJECTS:,} JSON objects; send less at a time")
         return value
 
     try:
+        # The hooks are Python, which lets other threads run meanwhile.
         parsed = json.loads(
             body,
             object_hook=counted,
-            parse_int=lambda text: counted(int(text)),
-            parse_float=lambda text: counted(float(text)),
+            parse_int=lambda text: int(text),
+            parse_float=lambda text: float(text),
         )
     except (ValueError, RecursionError) as error:
         raise HTTPException(400) from error

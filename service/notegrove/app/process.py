@@ -14,4 +14,4 @@ def prepare_process(log_format: LogFormat, log_level: str) -> None:
             signal.signal(getattr(signal, name), lambda *_: signal.raise_signal(signal.SIGINT))
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # A thread that analyses an import would otherwise keep a search waiting 5 ms at each of its steps.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)

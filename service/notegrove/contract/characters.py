@@ -1,7 +1,11 @@
 """Characters that show nothing."""
 
+import re
+
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
+
+_VISIBLE = re.compile(rf"[^\s{''.join(map(chr, INVISIBLE))}]")
 
 
 def is_blank(text: str) -> bool:
-    return not text.translate(INVISIBLE).strip()
+    return _VISIBLE.search(text) is None

@@ -1,7 +1,7 @@
 """Notes as they are written and read."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
@@ -73,8 +73,16 @@ class NoteChanges(NoteAttributes):
         return entities
 
 
-def count_items(note: NoteChanges) -> int:
-    return len(note.relations) + sum(1 + len(entity.aliases) for entity in note.entities)
+def count_items(note: object) -> int:
+    """The entities, aliases and relations of a note, as it was sent or as a model."""
+
+    def listed(holder: object, name: str) -> list[object]:
+        value = holder.get(name) if isinstance(holder, dict) else getattr(holder, name, None)
+        return value if isinstance(value, list) else []
+
+    return len(listed(note, "relations")) + sum(
+        1 + len(listed(each, "aliases")) for each in listed(note, "entities")
+    )
 
 
 class NewNote(NoteChanges):
@@ -98,10 +106,11 @@ class WriteRequest(Scoped):
     mask_secrets: bool = False
     """For text that was captured rather than chosen: keys, tokens and passwords are masked before it is stored."""
 
-    @field_validator("notes")
+    @field_validator("notes", mode="before")
     @classmethod
-    def _few_items(cls, notes: list[NewNote]) -> list[NewNote]:
-        if sum(count_items(note) for note in notes) > limits.ITEMS_PER_REQUEST:
+    def _few_items(cls, notes: Any) -> Any:
+        """Before the notes are validated, which for too many would take seconds."""
+        if isinstance(notes, list) and sum(map(count_items, notes)) > limits.ITEMS_PER_REQUEST:
             raise ValueError(
                 f"together they may have {limits.ITEMS_PER_REQUEST:,} entities, aliases and relations"
             )

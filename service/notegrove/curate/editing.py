@@ -152,7 +152,7 @@ async def _embed(tenant: Tenant, plan: _Plan) -> _Vectors:
     edited, text = plan.seen.model_copy(update=plan.changes), None
     if any(getattr(edited, name) != getattr(plan.seen, name) for name in _INDEXED_FIELDS):
         async with tenant.engine.traffic.heavy_write(len(edited.content) > LIGHT_CHARACTERS):
-            text = await asyncio.to_thread(analyse, tenant.namespace, edited)
+            text = await asyncio.to_thread(analyse, tenant.namespace, edited, tenant.engine.traffic.breathe)
         [refusal] = await embed_parts([text], tenant.space)
         if refusal:
             raise refusal

@@ -1,6 +1,7 @@
 """What the indexes hold for a note: the text of each vector, search terms, traits and scope tokens."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from notegrove.contract.fields import searched_texts
@@ -38,8 +39,15 @@ class Part:
     traits: str
 
 
-def index_parts(note: StoredNote, limit: int | None = None) -> list[Part]:
-    return [_part(note, start, end) for start, end in parts(note.content, limit)]
+def index_parts(
+    note: StoredNote, limit: int | None = None, between: Callable[[], None] = lambda: None
+) -> list[Part]:
+    found: list[Part] = []
+    for start, end in parts(note.content, limit):
+        if found:
+            between()
+        found.append(_part(note, start, end))
+    return found
 
 
 def spoken(speaker: str | None, text: str) -> str:

@@ -1,7 +1,7 @@
 """The part of a write that needs no lock: normalising, analysing and embedding."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -61,7 +61,7 @@ class Batch:
 async def prepare(tenant: Tenant, sent: Sequence[tuple[NewNote, datetime]], masking: bool = False) -> Batch:
     """Each note comes with its moment of arrival."""
     drafts = await asyncio.to_thread(
-        lambda: [_draft(tenant.namespace, note, arrival, tenant.schema, masking) for note, arrival in sent]
+        lambda: [_draft(tenant, note, arrival, masking) for note, arrival in sent]
     )
     if sum(len(draft.indexed.parts) for draft in drafts) >= PARTS_WORTH_A_LOOK:
         taken = await taken_by(tenant.reader, drafts)
@@ -94,10 +94,13 @@ async def embed_parts(entries: Sequence[IndexedNote], space: VectorSpace) -> lis
     return refusals
 
 
-def analyse(namespace: str, note: StoredNote) -> IndexedNote:
+def analyse(namespace: str, note: StoredNote, between: Callable[[], None] = lambda: None) -> IndexedNote:
     # Turns are never dropped for resembling each other, so they need no signatures.
     return IndexedNote(
-        note, index_parts(note), [], [] if note.layer == "message" else signatures(namespace, note)
+        note,
+        index_parts(note, between=between),
+        [],
+        [] if note.layer == "message" else signatures(namespace, note),
     )
 
 
@@ -127,14 +130,15 @@ def _masked(sent: NewNote) -> tuple[NewNote, int]:
     return sent.model_copy(update=changes), count
 
 
-def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema, masking: bool) -> Draft:
+def _draft(tenant: Tenant, sent: NewNote, arrival: datetime, masking: bool) -> Draft:
     sent, secrets = _masked(sent) if masking else (sent, 0)
     warnings: list[str] = []
     content = without_recalled(sent.content)
     if content != sent.content:
         warnings.append("recalled context was left out of the content")
     note = StoredNote(
-        **stored_attributes(sent, fields.ATTRIBUTES) | {"type": event_type(sent.type, schema, warnings)},
+        **stored_attributes(sent, fields.ATTRIBUTES)
+        | {"type": event_type(sent.type, tenant.schema, warnings)},
         **sent.model_dump(include={"session", "key", "hits", "last_hit_at"}),
         id=sent.id or new_id(),
         content=content,
@@ -144,7 +148,13 @@ def _draft(namespace: str, sent: NewNote, arrival: datetime, schema: Schema, mas
         # Only to be indexed by; the write settles their types.
         entities=[{"name": name} for name in Statement(sent.entities, sent.relations).names()],
     )
-    draft = Draft(sent, analyse(namespace, note), Statement(sent.entities, sent.relations), warnings, secrets)
+    draft = Draft(
+        sent,
+        analyse(tenant.namespace, note, tenant.engine.traffic.breathe),
+        Statement(sent.entities, sent.relations),
+        warnings,
+        secrets,
+    )
     if draft.indexed.signatures:
         paraphrase.read_ahead(content)
     if is_blank(content):

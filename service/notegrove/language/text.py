@@ -32,6 +32,7 @@ _LETTERS = rf"{_LETTER}+(?:(?=[^\0-\u02ff])[{_MARKS}]+{_LETTER}*)*"
 _WORD = re.compile(rf"([{UNSPACED}]+)|({_LETTERS}(?:'{_LETTER}+)?(?:\+\+|#)?)")
 # Normalising sorts each run of marks, in quadratic time. This class holds all marks, and more.
 _LONG_RUN = re.compile(r"(?:[^\w\0-\u02ff]|[\uff9e\uff9f]){32}")
+_STRETCH = re.compile(r".{1,10000}[^ ]{0,100}", re.DOTALL)
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 # With the vowel points of Hebrew and Arabic, which most writers leave out.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
@@ -53,7 +54,11 @@ def fold(text: str) -> str:
     """The text with case, width and invisible characters taken out of account."""
     if text.isascii():
         return text.lower()
-    return normalised("NFKC", text).translate(INVISIBLE).casefold().replace("’", "'")
+    # In stretches, as one call on a long text would keep every other thread waiting.
+    return "".join(
+        normalised("NFKC", stretch).translate(INVISIBLE).casefold().replace("’", "'")
+        for stretch in _STRETCH.findall(text)
+    )
 
 
 def name_key(name: str) -> str:

@@ -14,6 +14,8 @@ from notegrove.contract.notes import Usage
 Form = TypeVar("Form", bound=BaseModel)
 
 LONGEST_REPLY = 20_000
+# Repairing takes quadratic time, and no form is this long.
+LONGEST_REPAIRED = 3_000
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def read_reply(text: str, form: type[Form]) -> Form | str:
         # Mending it would turn half a word into a tag, or `{"links": [` into "none".
         return "it is cut off"
     try:
-        value: object = json_repair.loads(spoken[spoken.index("{") :])
+        value = _parsed(spoken[spoken.index("{") :])
     except (ValueError, RecursionError):
         return "it holds no JSON object"
     problem = "it holds no JSON object"
@@ -81,3 +83,9 @@ def read_reply(text: str, form: type[Form]) -> Form | str:
             except ValidationError as error:
                 problem = describe_problems(error.errors()) if fields is candidate else problem
     return problem
+
+
+def _parsed(text: str) -> object:
+    return (
+        json_repair.loads(text) if len(text) <= LONGEST_REPAIRED else json.JSONDecoder().raw_decode(text)[0]
+    )

@@ -1,5 +1,6 @@
 """Search: read the query, fetch candidates in one round trip, rank them."""
 
+import asyncio
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -80,7 +81,8 @@ async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
 async def _recall(tenant: Tenant, query: Query, limit: int) -> Recall:
     selection = Selection.of(query.filters, query.as_of, tenant.engine.clock(), tenant.schema)
     now = query.now or query.as_of or tenant.engine.clock()
-    reading = read_query(query.query, now.date())
+    read = partial(read_query, query.query, now.date())
+    reading = read() if len(query.query) <= LIGHT_QUERY_CHARACTERS else await asyncio.to_thread(read)
     tenant.engine.traffic.note_search()
     space = tenant.space
     degraded, deep = [], query.mode == "deep"

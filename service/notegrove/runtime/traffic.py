@@ -13,13 +13,14 @@ REST_PER_WORK = 2.0
 LONGEST_REST_SECONDS = 2.0
 # Heavy work takes turns, so that light requests find a core and never queue behind it.
 HEAVY_AT_ONCE = max(1, (os.cpu_count() or 2) // 2)
+BREATH_SECONDS = 0.003
 LIGHT_CHARACTERS = 20_000
 
 
 class Traffic:
     def __init__(self) -> None:
         self._last_search = -BUSY_SECONDS
-        self._writes, self._reads, self._bodies = (asyncio.Semaphore(HEAVY_AT_ONCE) for _ in range(3))
+        self._writes, self._reads = asyncio.Semaphore(HEAVY_AT_ONCE), asyncio.Semaphore(HEAVY_AT_ONCE)
 
     def note_search(self) -> None:
         self._last_search = time.monotonic()
@@ -27,6 +28,11 @@ class Traffic:
     @property
     def busy(self) -> bool:
         return time.monotonic() - self._last_search < BUSY_SECONDS
+
+    def breathe(self) -> None:
+        """For a thread, after a millisecond or so of work. While it runs Python, searches get half the interpreter."""
+        if self.busy:
+            time.sleep(BREATH_SECONDS)
 
     def heavy_write(self, heavy: bool = True) -> AbstractAsyncContextManager[None]:
         """One step of a large write. While searches go on, such steps take turns."""
@@ -36,7 +42,7 @@ class Traffic:
         return self._reads if heavy else nullcontext()
 
     def heavy_body(self) -> AbstractAsyncContextManager[None]:
-        return self._bodies
+        return self._writes
 
     @asynccontextmanager
     async def giving_way(self) -> AsyncIterator[None]:

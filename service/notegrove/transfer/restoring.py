@@ -108,7 +108,12 @@ async def _prepare(tenant: Tenant, records: Sequence[Record]) -> _Prepared:
     present = await _present(reader, sent)
     missing = [record for record in reversed(sent) if record.id not in present]
     indexed = await asyncio.to_thread(
-        lambda: {r.id: analyse(tenant.namespace, StoredNote.model_validate(r.model_dump())) for r in missing}
+        lambda: {
+            r.id: analyse(
+                tenant.namespace, StoredNote.model_validate(r.model_dump()), tenant.engine.traffic.breathe
+            )
+            for r in missing
+        }
     )
     refusals = zip(indexed, await embed_parts(list(indexed.values()), space), strict=True)
     names = {name_key(named.name): named.name for named in _names(records)}
