@@ -60,9 +60,16 @@ class Batch:
 
 async def prepare(tenant: Tenant, sent: Sequence[tuple[NewNote, datetime]], masking: bool = False) -> Batch:
     """Each note comes with its moment of arrival."""
-    drafts = await asyncio.to_thread(
-        lambda: [_draft(tenant, note, arrival, masking) for note, arrival in sent]
-    )
+
+    def draft_all() -> list[Draft]:
+        drafts: list[Draft] = []
+        for note, arrival in sent:
+            if drafts:
+                tenant.engine.traffic.breathe()
+            drafts.append(_draft(tenant, note, arrival, masking))
+        return drafts
+
+    drafts = await asyncio.to_thread(draft_all)
     if sum(len(draft.indexed.parts) for draft in drafts) >= PARTS_WORTH_A_LOOK:
         taken = await taken_by(tenant.reader, drafts)
         for draft in drafts:

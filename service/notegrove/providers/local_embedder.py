@@ -7,7 +7,7 @@ from pathlib import Path
 
 from notegrove.contract.errors import ModelRefused
 from notegrove.providers.embedder import Vector, required, unit_vector
-from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted
+from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted, yielding_threads
 
 
 class LocalEmbedder:
@@ -16,7 +16,7 @@ class LocalEmbedder:
         self._onnx = OnnxModel(converted("embedder", model, cache_dir), THREADS)
         # Queries have threads of their own, so that none waits behind an import.
         self._queries = ThreadPoolExecutor(2, "embed-query")
-        self._documents = ThreadPoolExecutor(1, "embed-notes")
+        self._documents = yielding_threads(1, "embed-notes")
         # The E5 family needs its prefixes, and does not declare them.
         e5 = "e5-" in model.lower()
         self._query_prefix = self._onnx.card["query_prefix"] or ("query: " if e5 else "")

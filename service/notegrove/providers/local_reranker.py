@@ -3,11 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from notegrove.contract.errors import ModelRefused, ModelUnavailable, StartupError
-from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted
+from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted, yielding_threads
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +18,7 @@ class LocalReranker:
 
     def __init__(self, model: str, cache_dir: Path) -> None:
         self.model = model
-        self._threads = ThreadPoolExecutor(2, "rerank")
+        self._threads = yielding_threads(2, "rerank")
         self._loading: asyncio.Future[OnnxModel] | None = None
         self._folder: Path | None = None
         try:

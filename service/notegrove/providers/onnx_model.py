@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal
 
@@ -64,6 +65,16 @@ class OnnxModel:
             "token_type_ids": _padded([encoding.type_ids for encoding in encodings], 0),
         }
         return np.asarray(self._session.run(None, {name: feed[name] for name in self._inputs})[0], np.float32)
+
+
+def yielding_threads(count: int, name: str) -> ThreadPoolExecutor:
+    """For long runs of a model, which should leave the cores to queries. Only Linux has priorities for threads."""
+
+    def step_back() -> None:
+        if sys.platform == "linux":
+            os.nice(5)
+
+    return ThreadPoolExecutor(count, name, step_back)
 
 
 def batches_by_length(texts: Sequence[str]) -> Iterator[list[int]]:
