@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -72,18 +73,23 @@ async def search(tenant: Tenant, request: SearchRequest) -> SearchReply:
 
 
 async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
-    reranks_here = query.mode == "deep" and tenant.engine.reranker and not tenant.engine.reranker.hosted
-    heavy = len(query.query) > LIGHT_QUERY_CHARACTERS or limit > LIGHT_HITS or bool(reranks_here)
-    async with tenant.engine.traffic.heavy_read(heavy):
-        return await _recall(tenant, query, limit)
+    engine = tenant.engine
+    large = len(query.query) > LIGHT_QUERY_CHARACTERS or limit > LIGHT_HITS
+    reranks_here = query.mode == "deep" and engine.reranker is not None and not engine.reranker.hosted
+    if not large:
+        engine.traffic.note_search()
+    async with (
+        engine.traffic.heavy_read(large or reranks_here),
+        engine.traffic.giving_way() if large else nullcontext(),
+    ):
+        return await _recall(tenant, query, limit, large)
 
 
-async def _recall(tenant: Tenant, query: Query, limit: int) -> Recall:
+async def _recall(tenant: Tenant, query: Query, limit: int, large: bool) -> Recall:
     selection = Selection.of(query.filters, query.as_of, tenant.engine.clock(), tenant.schema)
     now = query.now or query.as_of or tenant.engine.clock()
     read = partial(read_query, query.query, now.date())
-    reading = read() if len(query.query) <= LIGHT_QUERY_CHARACTERS else await asyncio.to_thread(read)
-    tenant.engine.traffic.note_search()
+    reading = await asyncio.to_thread(read) if large else read()
     space = tenant.space
     degraded, deep = [], query.mode == "deep"
     try:
@@ -96,7 +102,8 @@ async def _recall(tenant: Tenant, query: Query, limit: int) -> Recall:
     found = await fetch(limit)
     if found.crowded and sum(found.eligible.values()) < limit:
         found = await fetch(CROWDED_FETCH)
-    ranked = rank(
+    order = partial(
+        rank,
         found.candidates,
         reading,
         tenant.engine.decay,
@@ -104,6 +111,7 @@ async def _recall(tenant: Tenant, query: Query, limit: int) -> Recall:
         found.eligible,
         max(limit, POOL if deep else CONTENDERS),
     )
+    ranked = await asyncio.to_thread(order) if large else order()
     if deep:
         reranked = await rerank(tenant.engine, query.query, ranked, found.candidates)
         if reranked is None:
