@@ -128,8 +128,8 @@ class Revisable(Request):
     outcome: Attribute | None = None
     entities: list[Named] = []
     relations: list[Triple] = []
-    implied: list[str] = []
-    """The keys of the entities that only its relations brought."""
+    listed: list[str] = []
+    """The keys of those ends of its relations that were also listed as entities."""
     metadata: Metadata = Field(default_factory=dict)
     pinned: bool = False
     version: Count = 1

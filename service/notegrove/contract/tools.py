@@ -8,7 +8,7 @@ from typing import Any, get_origin
 from pydantic import model_validator
 from pydantic.fields import FieldInfo
 
-from notegrove.contract.base import OneOrMany, Request
+from notegrove.contract.base import Request
 
 
 class ToolArguments(Request):
@@ -41,8 +41,8 @@ def _spelt_out(name: str, value: Any, field: FieldInfo) -> Any:
             value = json.loads(value)
     if kind is dict:
         return value
-    # Where one value is allowed anyway, its commas are its own.
-    if isinstance(value, str) and not any(each is OneOrMany for each in field.metadata):
+    # In "Varga, Ines" the comma is the name's own.
+    if isinstance(value, str) and name not in ("speaker", "session"):
         value = _pieces(value, triples=name == "relations")
     items = [value] if isinstance(value, dict) else value
     if not isinstance(items, list):

@@ -11,7 +11,7 @@ from notegrove.contract.curation import NoteEdit, Revert
 from notegrove.contract.errors import Conflict, InvalidRequest, NotFound
 from notegrove.contract.notes import Mention, NewEntity, NewRelation, Relation
 from notegrove.domain.indexing import index_parts
-from notegrove.domain.records import Generated, StoredNote, stored_attributes
+from notegrove.domain.records import Generated, StoredNote, ends_of, stored_attributes
 from notegrove.domain.schema import Schema
 from notegrove.graph import audit, enrichment, facts, notes, revisions
 from notegrove.graph.database import Transaction
@@ -56,9 +56,9 @@ async def edit_note(tenant: Tenant, note_id: str, edit: NoteEdit) -> None:
     changes, sent = _changes(tenant.schema, edit), edit.model_fields_set
 
     async def plan(seen: StoredNote) -> _Plan:
-        statement, implied = await asyncio.to_thread(_statement, seen, edit)
+        statement, listed = await asyncio.to_thread(_statement, seen, edit)
         supersedes = edit.supersedes if "supersedes" in sent else None
-        return _Plan(seen, changes | {"implied": implied}, statement, supersedes, "entities" not in sent)
+        return _Plan(seen, changes | {"listed": listed}, statement, supersedes, "entities" not in sent)
 
     await _apply(tenant, note_id, edit.expected_version, plan)
 
@@ -79,7 +79,7 @@ async def revert_note(tenant: Tenant, note_id: str, request: Revert) -> None:
             statement = Statement(
                 _as_sent(old.entities), [NewRelation(**dict(each)) for each in old.relations]
             )
-        return _Plan(seen, changes | {"implied": old.implied}, statement, restored=old.generated)
+        return _Plan(seen, changes | {"listed": old.listed}, statement, restored=old.generated)
 
     await _apply(tenant, note_id, request.expected_version, plan)
 
@@ -113,26 +113,21 @@ def _changes(schema: Schema, edit: NoteEdit) -> dict[str, Any]:
 
 
 def _statement(seen: StoredNote, edit: NoteEdit) -> tuple[Statement | None, list[str]]:
-    """What the note states after the edit, if that changes, and which of its entities only its relations bring."""
+    """What the note states after the edit, if that changes, and which ends of its relations are also listed."""
     sent, relations = edit.model_fields_set, edit.relations
     if "relations" not in sent:
         dropped = _no_longer_named(seen, edit.content)
         kept = [each for each in seen.relations if dropped.isdisjoint((each.source, each.target))]
         if "entities" not in sent and len(kept) == len(seen.relations):
-            return None, seen.implied
+            return None, seen.listed
         relations = [NewRelation(**dict(each)) for each in kept]
-    ends, implied = (
-        {name_key(name) for each in relations for name in (each.source, each.target)},
-        set(seen.implied),
-    )
+    ends = ends_of(relations)
     if "entities" in sent:
         statement = Statement(edit.entities, relations)
-        return statement, sorted(ends - statement.listed())
-    going = implied - ends
-    statement = Statement(
-        _as_sent(each for each in seen.entities if name_key(each.name) not in going), relations
-    )
-    return statement, sorted(ends - (statement.listed() - implied))
+        return statement, sorted(ends & statement.listed())
+    own = seen.own_entities
+    staying = (each for each in seen.entities if (key := name_key(each.name)) in own or key in ends)
+    return Statement(_as_sent(staying), relations), sorted(ends & own)
 
 
 def _no_longer_named(seen: StoredNote, content: str | None) -> set[str]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from notegrove.contract.fields import NoteAttributes
 from notegrove.contract.generated import StoredAttributes
-from notegrove.contract.notes import Mention, Relation
+from notegrove.contract.notes import Mention, NewRelation, Relation
 from notegrove.contract.times import FOREVER
 from notegrove.language.text import distinct, name_key
 
@@ -43,8 +43,8 @@ class StoredNote(StoredAttributes):
     """Order of arrival within the namespace."""
     entities: list[Mention] = Field(default_factory=list)
     relations: list[Relation] = Field(default_factory=list)
-    implied: list[str] = Field(default_factory=list)
-    """The keys of the entities that only its relations brought, and that go with them."""
+    listed: list[str] = Field(default_factory=list)
+    """The keys of those ends of its relations that were also listed as entities."""
     key: str | None = None
     version: int = 1
     edited_version: int = 1
@@ -63,6 +63,14 @@ class StoredNote(StoredAttributes):
     def stamp(self) -> tuple[int, int]:
         """Changes when a user edits the note, or erases it and stores another under its id."""
         return self.sequence, self.edited_version
+
+    @property
+    def own_entities(self) -> set[str]:
+        """The keys of those that stay if its relations go. Only a listed entity can have been given a type."""
+        ends = ends_of(self.relations).difference(self.listed)
+        return {
+            key for mention in self.entities if (key := name_key(mention.name)) not in ends or mention.type
+        }
 
     @property
     def all_tags(self) -> list[str]:
@@ -104,3 +112,7 @@ def stored_attributes(sent: NoteAttributes, names: Iterable[str]) -> dict[str, A
     defaults = StoredAttributes()
     values = {name: getattr(defaults if getattr(sent, name) is None else sent, name) for name in names}
     return {name: distinct(value) if isinstance(value, list) else value for name, value in values.items()}
+
+
+def ends_of(relations: Iterable[Relation | NewRelation]) -> set[str]:
+    return {name_key(name) for relation in relations for name in (relation.source, relation.target)}

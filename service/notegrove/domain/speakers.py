@@ -8,10 +8,10 @@ from notegrove.language.wordlists import word_set
 _PROGRAMS = word_set(
     "assistant ai agent bot chatbot model llm system tool function gpt chatgpt 助手 ai助手 助理 机器人"
 )
-# "Support bot" is one, and "Agent Smith" or "Chen Ai" is not.
-_LAST_WORDS = word_set("assistant bot chatbot agent")
+# "Support bot" is one, and "Travel agent", "Jan Bot" or "Chen Ai" is not.
+_LAST_WORDS = word_set("assistant Assistant bot chatbot Chatbot")
 
 
 def is_program(speaker: str | None) -> bool:
-    names = re.findall(r"[^\W\d_]+", fold(speaker or ""))
-    return bool(names) and (_PROGRAMS.issuperset(names) or names[-1] in _LAST_WORDS)
+    names = re.findall(r"[^\W\d_]+", speaker or "")
+    return bool(names) and (_PROGRAMS.issuperset(map(fold, names)) or names[-1] in _LAST_WORDS)

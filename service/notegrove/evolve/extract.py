@@ -176,9 +176,9 @@ async def _ask(tenant: Tenant, window: list[StoredNote]) -> list[Derived] | None
 
 
 def _is_a_programs_wish(event: NewNote, window: list[StoredNote]) -> bool:
-    """Only people have preferences and set constraints. The turn that shares most words is taken as the source."""
-    said = set(terms(event.content))
-    source = max(
-        window, key=lambda turn: (len(said & set(terms(turn.content[:4000]))), not is_program(turn.speaker))
-    )
-    return event.type in PEOPLES_TYPES and is_program(source.speaker)
+    """Only people have preferences and set constraints. An assistant that echoes one often words it more fully."""
+    said, shared = set(terms(event.content)), {False: 0, True: 0}
+    for turn in window:
+        by_program = is_program(turn.speaker)
+        shared[by_program] = max(shared[by_program], len(said & set(terms(turn.content[:4000]))))
+    return event.type in PEOPLES_TYPES and shared[True] > 2 * shared[False]

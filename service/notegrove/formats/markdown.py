@@ -75,7 +75,7 @@ class _Cutter:
         self.blocks: list[tuple[int, tuple[str, ...], list[str]]] = []
         self._headings: dict[int, str] = {}
         self._block: list[str] = []
-        self._in_list = self._gap = False
+        self._in_list = self._numbered = self._gap = False
         self._fence = ""
         self.underlined: set[int] = set()
         """The lines of the blocks that are also headings."""
@@ -98,7 +98,7 @@ class _Cutter:
         elif _RULE.fullmatch(line):
             self._block = []
         else:
-            self._text(number, line, in_paragraph)
+            self._text(number, line)
         self._gap = False
 
     def _head(self, level: int, title: str) -> None:
@@ -110,13 +110,13 @@ class _Cutter:
     def _titles(self) -> tuple[str, ...]:
         return tuple(title[:LONGEST_HEADING] for title in self._headings.values() if title)
 
-    def _text(self, number: int, line: str, in_paragraph: bool) -> None:
+    def _text(self, number: int, line: str) -> None:
         item, opening = _ITEM.match(line), _FENCE.match(line)
-        # A wrapped sentence may go on with a number, so only "1." starts a list inside a paragraph.
-        if item and in_paragraph and item[1] not in (None, "1"):
+        # A wrapped sentence may go on with a number, so only "1." starts a numbered list there.
+        if item and item[1] not in (None, "1") and self._block and not (self._gap or self._numbered):
             item = None
         if not self._block or item or (self._gap and not opening and not line.startswith(("  ", "\t"))):
-            self._block, self._in_list = [], bool(item)
+            self._block, self._in_list, self._numbered = [], bool(item), bool(item and item[1])
             self.blocks.append((number, self._titles(), self._block))
         self._block.append(line[item.end() :] if item else line)
         self._fence = opening[1] if opening else ""

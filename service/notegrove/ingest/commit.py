@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from notegrove.contract import fields
 from notegrove.contract.notes import Mention, WriteResult
-from notegrove.domain.records import StoredNote
+from notegrove.domain.records import StoredNote, ends_of
 from notegrove.graph import audit, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote, Taken
@@ -102,7 +102,7 @@ class _Commit:
             "sequence": self._tx.next_sequence(),
             "entities": list(entered.mentions.values()),
             "relations": list(entered.relations.values()),
-            "implied": sorted(entered.mentions.keys() - draft.statement.listed()),
+            "listed": sorted(ends_of(entered.relations.values()) & draft.statement.listed()),
         }
         # A copy, because the transaction may run again with the same drafts.
         entry = replace(draft.indexed, note=draft.note.model_copy(update=settled))
@@ -153,8 +153,8 @@ def _strengthen(original: StoredNote, draft: Draft, entered: Entered) -> None:
         held, added = getattr(original, name), getattr(new, name)
         setattr(original, name, distinct(held + added) if isinstance(held, list) else held or added)
     mentions: dict[str, Mention] = {name_key(mention.name): mention for mention in original.entities}
-    implied = {*original.implied, *(entered.mentions.keys() - mentions.keys())}
-    original.implied = sorted(implied - draft.statement.listed())
+    ends = ends_of([*original.relations, *entered.relations.values()])
+    original.listed = sorted(ends & (original.own_entities | draft.statement.listed()))
     original.entities = original.entities + [
         mention for key, mention in entered.mentions.items() if key not in mentions
     ]

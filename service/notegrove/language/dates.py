@@ -74,11 +74,17 @@ def past_weekdays(text: str, today: date) -> list[Span]:
     folded, spans = fold(text), []
     for match in islice(_BARE_WEEKDAY.finditer(folded), MOST_DATES):
         english, chinese = match["name"], match["numeral"]
-        if _PAST.search(folded) if english else not _CHINESE_NOT_PAST.search(folded):
+        if _is_past(folded) if english else not _CHINESE_NOT_PAST.search(folded):
             weekday = WEEKDAYS.index(english) if english else CHINESE_DIGITS.get(chinese, 7) - 1
             day = today - timedelta((today.weekday() - weekday) % 7)
             spans.append(Span(day, day, match.group(), relative=True))
     return spans
+
+
+def _is_past(folded: str) -> bool:
+    return bool(
+        _PAST_AUXILIARY.search(folded) or (_PAST_VERB.search(folded) and not _NOT_PAST.search(folded))
+    )
 
 
 def _spans(text: str, today: date) -> Iterator[Span]:
@@ -129,7 +135,7 @@ def _count(phrase: str) -> int:
             scale = 10 if hundreds and not ten and "零" not in phrase else 1
             digit = CHINESE_DIGITS.get
             return 100 * digit(hundreds, 0) + 10 * digit(tens, bool(ten)) + scale * digit(ones, 0)
-    if english := _ENGLISH_NUMBER.fullmatch(phrase.replace("-", " ")):
+    if english := _ENGLISH_NUMBER.fullmatch(re.sub("[–‐-]", " ", phrase)):
         values = {name: _NUMBER_VALUES.get(word, 0) for name, word in english.groupdict().items()}
         return 100 * values["hundreds"] + values["tens"] + values["ones"] + values["small"]
     raise ValueError(phrase)
@@ -225,13 +231,14 @@ _NUMBER_WORD = (
 )
 # All that looks like one number is taken, so that its tail is never read as the whole.
 _COUNT = (
-    rf"(?P<count>(?<![\d.,/⁄–-])[\d.][\d.,/⁄–-]{{0,12}}(?: \d{{3}})?"
+    rf"(?P<count>(?<![\d/⁄–‐-])(?<!\d[.,])(?<! \.)(?<!^\.)\d[\d.,/⁄–‐-]{{0,12}}(?: \d{{3}})?"
     rf"|(?:\d{{1,3}} (?=hundred|thousand|dozen))?{_NUMBER_WORD}"
-    rf"(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and ){_NUMBER_WORD}){{0,8}})"
+    rf"(?:(?:[ –‐-]|(?<=hundred) and |(?<=thousand) and ){_NUMBER_WORD}){{0,8}})"
 )
 _NUMERAL = r"(?:(?<!\d)\d{1,3}|[一二两三四五六七八九十]{1,3})"
 _CHINESE_COUNT = (
-    r"(?P<count>(?<![\d./⁄~-])\d[\d./⁄~-]{0,12}|(?<![百千万])[零一二两三四五六七八九十百千万]{1,8})"
+    r"(?P<count>(?<![\d./⁄~-])\d[\d./⁄~-]{0,12}"
+    r"|(?<![百千万])(?<![零一二两三四五六七八九十]点)[零一二两三四五六七八九十百千万]{1,8})"
 )
 _CHINESE_YEAR = rf"(?:{_YEAR} ?|(?P<which>(?<![过失])去|[今明]|(?<![目之以当提])前))年"
 _WEEKDAY = rf"(?P<name>{'|'.join(WEEKDAYS)}|tues?|fri|thurs?)"
@@ -241,13 +248,14 @@ _BARE_WEEKDAY = re.compile(
     r"|(?<![每个])(?:周|星期|礼拜)(?P<numeral>一(?![起直共])|[二三四五六日天])",
     re.ASCII,
 )
-_PAST = re.compile(
-    rf"^(?!.*\b(?:will|going to|is|are)\b).*?\b(?:was|were|did|had|\w\w+[^e\W]ed|{'|'.join(PAST_FORMS)})(?:n't)?\b",
-    re.DOTALL,
+_PAST_AUXILIARY = re.compile(r"\b(?:was|were|did|had)(?:n't)?\b")
+_PAST_VERB = re.compile(rf"\b(?:\w\w+[^e\W]ed|{'|'.join(PAST_FORMS)})\b")
+_NOT_PAST = re.compile(
+    r"\b(?:will|going to|is|are|(?:what|who|where|there)'s|scheduled|planned|booked|due)\b"
 )
 # Chinese has no tenses, so a question is about the past unless it looks ahead or asks for a habit.
 _CHINESE_NOT_PAST = re.compile(
-    "(?<!需)要|(?<![开机社体晚约聚])会(?!议)|将|打算|计划|安排|准备|通常|一般|经常"
+    "(?<!需)要(?![了过])|(?<![开机社体晚约聚])会(?!议)|将|打算|计划|安排|准备|通常|一般|经常"
 )
 _MAY_HOLD_A_DATE = re.compile(
     r"\d|[天晚周月年期拜昨今明]|\b(?:ago|last|past|next|this|today|tonight|tomorrow|yesterday|"
@@ -279,7 +287,8 @@ _READERS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Span]]] = 
         ),
         (rf"(?:最近|过去){_CHINESE_COUNT}个?(?P<unit>天|周|星期|月)", _past_stretch),
         (
-            rf"\b(?:{'|'.join(_ENGLISH_DAYS)})\b|(?<![目之以当提然说证表声如至])(?:{'|'.join(_CHINESE_DAYS)})",
+            rf"\b(?:{'|'.join(_ENGLISH_DAYS)})\b|"
+            rf"(?<![目之以当提然])(?!(?<=[证表声聪发文光透])明[日早晚]|(?<=[如至])今[日早夜])(?:{'|'.join(_CHINESE_DAYS)})",
             _named_day,
         ),
         (rf"\b(?P<which>last|next|this past) {_WEEKDAY}\b", _weekday),

@@ -18,8 +18,7 @@ UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uf900-\uf
 _MARKS = "".join(
     chr(code)
     for first, end in (
-        (0x300, 0xE00),
-        (0xE80, 0x2000),
+        (0x300, 0x2000),
         (0x2C00, 0xAC00),
         (0xFB00, 0xFE00),
         (0x10000, 0x12000),
@@ -27,6 +26,9 @@ _MARKS = "".join(
     for code in range(first, end)
     if unicodedata.category(chr(code))[0] == "M"
 )
+# Thai, Lao, Burmese and Khmer, in which a letter and its signs are one unit.
+_CLUSTERED = re.compile("[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff]")
+_CLUSTER = re.compile(f".[{_MARKS}]*")
 _LETTER = rf"[^\W_{UNSPACED}]"
 _LETTERS = rf"{_LETTER}+(?:(?=[^\0-\u02ff])[{_MARKS}]+{_LETTER}*)*"
 _WORD = re.compile(rf"([{UNSPACED}]+)|({_LETTERS}(?:'{_LETTER}+)?(?:\+\+|#)?)")
@@ -68,7 +70,7 @@ def name_key(name: str) -> str:
 
 
 def is_unspaced(text: str) -> bool:
-    return _UNSPACED_CHARACTER.match(text) is not None
+    return bool(_UNSPACED_CHARACTER.match(text) or _CLUSTERED.match(text))
 
 
 def is_mostly_chinese(text: str) -> bool:
@@ -88,8 +90,9 @@ def terms(text: str) -> list[str]:
     found: list[str] = []
     for word in words(text):
         if is_unspaced(word):
-            found += [character for character in word if character not in CHINESE_STOP_CHARACTERS]
-            found += [word[start : start + 2] for start in range(len(word) - 1)]
+            units = _CLUSTER.findall(word) if _CLUSTERED.match(word) else word
+            found += [unit[:LONGEST_TERM] for unit in units if unit not in CHINESE_STOP_CHARACTERS]
+            found += [(one + other)[:LONGEST_TERM] for one, other in pairwise(units)]
         elif word not in STOP_WORDS:
             found.append(stem(word[:LONGEST_TERM]))
     return found

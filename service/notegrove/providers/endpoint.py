@@ -74,6 +74,8 @@ class Endpoint:
             ) from error
         # A gateway that has sent its status before the model failed reports that in the body.
         if late := reply.get("error") if isinstance(reply, dict) else getattr(reply, "error", None):
+            if _error_in(late).get("code") in (400, 403, 413, 422):
+                raise ModelRefused(f"{self.model} refused the request: {self._reason(_error_in(late))}")
             raise self.outage(
                 f"failed after it had begun{_code(_error_in(late))}", self._reason(_error_in(late))
             )

@@ -43,8 +43,8 @@ class Recall:
         """Only large notes cost further queries, and those past what a page holds are left out."""
         found = self.found.on_cards(ids, whole_text)
         if large := [note_id for note_id in ids if note_id not in found]:
-            async with tenant.engine.traffic.heavy_read():
-                groups = await in_light_groups(tenant.reader, large) if len(large) > 1 else [large]
+            groups = await in_light_groups(tenant.reader, large) if len(large) > 1 else [large]
+            async with tenant.engine.traffic.heavy_read(len(groups) > 1):
                 for group in groups:
                     if sum(map(_size, found.values())) > limits.PAGE_CHARACTERS:
                         self.degraded.append("size")

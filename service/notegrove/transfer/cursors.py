@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from notegrove.contract.errors import ModelUnavailable, StorageFull, Unavailable
+from notegrove.contract.errors import ModelUnavailable, StorageFull, TooLarge, Unavailable
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote, WriteResult
 from notegrove.graph import sources
@@ -32,4 +32,6 @@ async def store_once(tenant: Tenant, notes: Sequence[NewNote], mask_secrets: boo
         # The caller must try again, rather than take these for notes that can never be stored.
         if result.error and result.error.code in _OUTAGES:
             raise Unavailable(result.error.message)
+        if result.error and result.error.code == TooLarge.code:
+            raise TooLarge(result.error.message)
     return [results[at] for at in range(len(notes))]

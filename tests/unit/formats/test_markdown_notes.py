@@ -76,6 +76,7 @@ def test_an_edit_that_was_refused_is_offered_again(tmp_path):
             ["Ana: Likes tea.", "Ana: We moved in\n2024. It rained."],
         ),
         ("Ana\n---\nWe counted\n12. Odd.", ["Ana: We counted\n12. Odd."]),
+        ("- Sold for\n350. Cheap", ["Sold for\n350. Cheap"]),
         ("Buy oats\n---\nCall Bo\n---\n", ["Buy oats", "Call Bo"]),
         ("Steps:\n1. wash\n2. dry\n---\nDone", ["Steps:", "wash", "dry", "Done"]),
         ("a\n<!-- openclaw:dreaming:rem:start -->\n- b\n<!-- openclaw:dreaming:rem:end -->\nc", ["a", "c"]),

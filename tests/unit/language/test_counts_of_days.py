@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from notegrove.language.dates import find_dates
+from notegrove.language.dates import find_dates, past_weekdays
 
 TODAY = date(2025, 3, 30)
 
@@ -18,6 +18,7 @@ TODAY = date(2025, 3, 30)
             ("二十一天前", 21),
             ("昨日", 1),
         ],
+        *[("他说昨天去了", 1), ("It broke...3 days ago", 3), ("twenty‑one days ago", 21)],
     ],
 )
 def test_a_number_is_read_whole(text, days):
@@ -34,7 +35,24 @@ def test_a_number_is_read_whole(text, days):
         "2-3 days ago",
         "a thousand and one days ago",
         "1.5年前",
+        "一点五年前",
+        "about .5 years ago",
+        "聪明日记",
     ],
 )
 def test_the_tail_of_a_number_is_no_date(text):
     assert find_dates(text, TODAY) == []
+
+
+@pytest.mark.parametrize(
+    ("query", "past"),
+    [
+        ("What did Will eat on Tuesday?", True),
+        ("Who called on Tuesday?", True),
+        ("周二要了什么菜", True),
+        ("What's planned on Tuesday?", False),
+        ("周二要做什么", False),
+    ],
+)
+def test_a_bare_weekday_is_read_only_in_a_question_about_the_past(query, past):
+    assert [span.first for span in past_weekdays(query, TODAY)] == [date(2025, 3, 25)] * past

@@ -7,6 +7,7 @@ from notegrove.language.paraphrase import says_the_same
 SENTENCES = [
     "The lock code is {}, {} and {}",
     "Dial {}, {} and {}",
+    "{}, {} and {} is the code",
     "She visited {}, {} and {}",
     "顺序是{}、{}和{}",
 ]

@@ -40,8 +40,15 @@ def test_a_secret_goes_and_the_sentence_stays(secret, before, after):
     assert mask_secrets(before + secret + after) == (f"{before}[secret]{after}", 1)
 
 
-@pytest.mark.parametrize("password", ["hunter2", "p@ss:w0rd!"])
-@pytest.mark.parametrize("address", ["postgres://app:{}@db.example:5432/shop", "redis://:{}@cache"])
+@pytest.mark.parametrize("password", ["hunter2", "p@ss:w0rd!", "$ecret1", "pa/ss"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        "postgres://app:{}@db.example:5432/shop",
+        "redis://:{}@cache",
+        "jdbc:postgresql://db/x?password={}&ssl=true",
+    ],
+)
 def test_an_address_loses_only_its_password(address, password):
     assert mask_secrets(address.format(password)) == (address.format("[secret]"), 1)
 
@@ -52,6 +59,7 @@ def test_an_address_loses_only_its_password(address, password):
         f"Reverted {noise(40, '0123456789abcdef')} and 550e8400-e29b-41d4-a716-446655440000",
         f"task-{noise(30)} is like sk-learn-style-estimators-and-pipelines",
         "postgres://app:${PASSWORD}@db and http://example.org:8080/a@b",
+        "https://example.org:8080?to=a@b.org and ASIAPACIFICREGIONSALES",
         "The file starts with BEGIN RSA PRIVATE KEY and so on",
     ],
 )

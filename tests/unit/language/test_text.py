@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from notegrove.domain.recalled import frame, without_recalled
+from notegrove.language.compounds import compound_parts
 from notegrove.language.dates import find_dates
 from notegrove.language.text import count_tokens, cut_to_tokens, name_key, normalised, parts, terms
 
@@ -145,3 +146,23 @@ def test_no_long_run_of_marks_reaches_the_normaliser(monkeypatch):
 @given(st.text(max_size=30))
 def test_ordinary_text_is_normalised_as_unicode_says(text):
     assert normalised("NFKC", text) == unicodedata.normalize("NFKC", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("ខ្ញុំចូលចិត្តកាហ្វេ", "កាហ្វេ"), ("ຂ້ອຍມັກກິນເຂົ້າໜຽວ", "ເຂົ້າໜຽວ"), ("ปีนี้อากาศดี", "อากาศ")]
+)
+def test_a_word_is_found_in_a_script_with_signs_and_no_spaces(text, word):
+    assert set(terms(word)) <= set(terms(text))
+    assert set(terms("ปี")).isdisjoint(terms("ดี"))
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "found"),
+    [
+        ("Der Türschlüssel ist weg", "Schlüssel", True),
+        ("Die Autoversicherung endet", "Versicherung", True),
+        ("They die without a passport", "sport", False),
+    ],
+)
+def test_only_a_compounding_language_has_its_words_cut(text, part, found):
+    assert (terms(part)[0] in compound_parts(text)) == found

@@ -27,10 +27,10 @@ def test_lists_may_come_as_text():
         "entities": [{"name": "Ines"}],
         "relations": [{"source": s, "type": "blocks", "target": t} for s, t in ("ab", "cd")],
     }
-    assert read("recall", query="x", speaker="Varga, Ines", tags='["a"]') == {
+    assert read("recall", query="x", speaker="Varga, Ines", tags="a, b") == {
         "query": "x",
         "speaker": ["Varga, Ines"],
-        "tags": ["a"],
+        "tags": ["a", "b"],
     }
 
 

@@ -33,7 +33,7 @@ _SYSTEM_GOES_ON = re.compile(r"System(?: \(untrusted\))?:")
 # How the turns start that the host sends by itself.
 _HOST_PROMPT = re.compile(
     r"\[OpenClaw (?:heartbeat|exec|cron|session|runtime|interruption)[^\]\n]{0,40}\]"
-    r"|\[cron:[^\]\n]{1,300}\]|Read HEARTBEAT\.md if it exists"
+    r"|\[cron:[^\] \n]{1,100} [^\]\n]{0,200}\]|Read HEARTBEAT\.md if it exists"
     r"|A new session was started via /new or /reset|Pre-compaction memory flush\.|\[Inter-session message\]"
     r"|\[Subagent Context\]|A scheduled (?:reminder|cron event) (?:has been|was) triggered"
     r"|An async command (?:you ran earlier|the user already approved|completion event|did not run)"

@@ -170,8 +170,8 @@ def _sorted_list(tokens: Tokens, tags: str) -> Iterator[Tokens]:
         elif not match.start():
             continue
         members = sorted((span[slice(*item.span())] for item in re.finditer("[^,&]+", match[0])), key=bare)
-        # Codes, routes, rankings and steps are lists too, and only a list's subject could tell them from the others.
-        if match.start() and (len(members) > 2 or re.search("[b:]", tags[: match.start()])):
+        # Codes, routes, rankings and steps are lists too. Only a plain pair is surely none of those.
+        if len(members) > 2 or tags.count("&") > 1 or re.search("[b:]", tags):
             continue
         listed = [word for member in members for word in (joint, *member)][1:]
         yield (*tokens[: match.start()], *listed, *tokens[match.end() :])
