@@ -20,7 +20,7 @@ WEIGHTS = {
     "meaning": 1.6,
     "words": 0.55,
     "words_nearby": 3.7,
-    "exact_token": 3.0,
+    "exact_token": 10.0,
     "meaning_nearby": 0.16,
     "answers_question": 0.58,
     "session": 2.3,
@@ -223,13 +223,7 @@ def _fit_to_query(
     """Whether each candidate has the person, the date and the kind of answer that the query asks for."""
     nothing = np.zeros(len(candidates))
     columns = dict.fromkeys(("speaker", "date", "soon_after_date", "names_date"), nothing)
-    # Whoever types 2.4.1 or config.yaml means just that, and not its parts.
-    tokens = {term for term in reading.terms if "." in term}
-    columns["exact_token"] = (
-        np.array([len(tokens.intersection(c.terms.split())) / len(tokens) for c in candidates])
-        if tokens
-        else nothing
-    )
+    columns["exact_token"] = _exact_tokens(candidates, reading.terms)
     columns["gives_time"] = _trait(candidates, "date") if reading.wants_time else nothing
     columns["gives_number"] = _trait(candidates, "number") if reading.wants_number else nothing
     columns["outdated"] = np.array(
@@ -259,6 +253,14 @@ def _fit_to_query(
         )
         columns["names_date"] = np.array([not named.isdisjoint(c.terms.split()) for c in candidates], float)
     return columns
+
+
+def _exact_tokens(candidates: Sequence[Candidate], asked: list[str]) -> Column:
+    """Whoever types 2.4.1 or config.yaml means just that. Each such token counts by its share of the query."""
+    shares = {term: (term.count(".") + 2) / len(asked) for term in asked if "." in term}
+    if not shares:
+        return np.zeros(len(candidates))
+    return np.minimum(1, [sum(shares[term] for term in shares.keys() & c.terms.split()) for c in candidates])
 
 
 def _substance(candidates: Sequence[Candidate]) -> dict[str, Column]:
