@@ -20,17 +20,15 @@ from pathlib import Path
 import httpx
 
 from benchmarks.filler import WHERE, WHO, sentence
-from tests.support.harness import Memory, Service, environment, scripted_models
+from tests.support.harness import Memory, Service, environment, scripted_models, wait_for
 from tests.support.scripted import ScriptedEndpoint
 
 WRITERS = 4
 
 
-def write(
-    service: Service, writer: int, flowing: threading.Event, finished: threading.Event
-) -> dict[str, str]:
-    """Returns the id that each acknowledged text was given."""
-    chance, acknowledged, with_keys = random.Random(writer), {}, writer % 2 == 0
+def write(service: Service, writer: int, acknowledged: dict[str, str], finished: threading.Event) -> None:
+    """Records the id that each acknowledged text was given."""
+    chance, with_keys = random.Random(writer), writer % 2 == 0
     for batch in count():
         if finished.wait(0.1):
             break
@@ -53,11 +51,9 @@ def write(
                 assert response.status_code in (200, 503), response.text
                 for note, result in zip(notes, response.json().get("results", ()), strict=False):
                     acknowledged |= {note["content"]: result["id"]} if result["id"] else {}
-                    flowing.set()
             if not with_keys or all(note["content"] in acknowledged for note in notes):
                 break
             time.sleep(0.5)
-    return acknowledged
 
 
 def start_worker(service: Service) -> subprocess.Popen:
@@ -89,9 +85,10 @@ def report(service: Service, acknowledged: dict[str, str]) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=60)
+    parser.add_argument("--notes", type=int, default=5_000, help="the fewest to be acknowledged")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    chance, flowing, finished = random.Random(options.seed), threading.Event(), threading.Event()
+    chance, acknowledged, finished = random.Random(options.seed), {}, threading.Event()
     victims = (["service", "worker", "neo4j"] * options.kills)[: options.kills]
     chance.shuffle(victims)
     with (
@@ -101,13 +98,13 @@ def main() -> None:
         ThreadPoolExecutor(WRITERS) as pool,
     ):
         worker = start_worker(service)
-        writers = [pool.submit(write, service, writer, flowing, finished) for writer in range(WRITERS)]
+        writers = [pool.submit(write, service, writer, acknowledged, finished) for writer in range(WRITERS)]
         try:
             for victim in victims:
                 # A restarted Neo4j takes seconds over its first write, and most kills would fall within that.
-                flowing.clear()
-                assert flowing.wait(120), "no write is acknowledged any more"
-                time.sleep(chance.uniform(0, 3))
+                due = len(acknowledged) + options.notes / options.kills
+                wait_for(lambda due=due: len(acknowledged) >= due, 300, "acknowledged writes")
+                time.sleep(chance.uniform(0, 2))
                 print(f"Killing {victim}", file=sys.stderr, flush=True)
                 {"service": service, "worker": worker, "neo4j": service.java()}[victim].kill()
                 time.sleep(0.5)
@@ -117,9 +114,9 @@ def main() -> None:
                 if worker.poll() is not None:
                     worker = start_worker(service)
             finished.set()
-            sound = report(
-                service, {text: id_ for writer in writers for text, id_ in writer.result().items()}
-            )
+            for writer in writers:
+                writer.result()
+            sound = report(service, acknowledged)
         finally:
             finished.set()
             worker.kill()

@@ -98,7 +98,7 @@ def test_the_export_holds_some_of_everything(rich):
     lines = [json.loads(line) for line in rich.exported().splitlines()]
     kinds = {"namespace", "entity", "note", "revision", "fact", "session", "source", "audit"}
     assert {line["kind"] for line in lines[1:-1]} == kinds
-    assert (lines[0]["version"], lines[-1]) == (1, {"kind": "end", "records": len(lines) - 2})
+    assert (lines[0]["version"], lines[-1]) == (2, {"kind": "end", "records": len(lines) - 2})
     assert {"supersedes", "derived_from"} < {link["type"] for line in lines for link in line.get("links", [])}
     assert {claim.get("conflict") for line in lines for claim in line.get("claims", [])} >= {
         "pending",
