@@ -67,8 +67,8 @@ def test_every_tool_is_listed_and_called(service, memory, transport, mode):
         assert start["content"] + rest["content"] == memory.note(long["id"])["content"]
         [edge] = (await called(client, "follow_graph", entity="atlas", rel="owned_by"))["edges"]
         assert (edge["target"], edge["note_ids"]) == ("Ines", [note_id])
-        corrected = await called(client, "correct", id=note_id, content="Inès owns Atlas.", relations=None)
-        assert (corrected["content"], len(corrected["relations"])) == ("Inès owns Atlas.", 1)
+        corrected = await called(client, "correct", id=note_id, content="Ines runs Atlas.", relations=None)
+        assert (corrected["content"], len(corrected["relations"])) == ("Ines runs Atlas.", 1)
         assert (await called(client, "forget", id=note_id))["erased"]["note_ids"] == [note_id]
         memory.get(f"/v1/notes/{note_id}", expect=404)
 

@@ -25,7 +25,7 @@ def own(embedder, tmp_path_factory):
     # A first start that fails half-way and leaves half a store behind.
     with pytest.raises(StartupError, match=r"(?s)console\.log.*Invalid maximum heap size"):
         LocalNeo4j(
-            service.data_dir, Settings().cache_dir, maven_mirror=Settings().maven_mirror, heap="plenty"
+            service.data_dir, Settings().cache_dir, maven_mirror=Settings().maven_mirror, heap="0g"
         ).launch()
     half_a_store = service.data_dir / "neo4j" / "data" / "databases" / "system"
     half_a_store.mkdir(parents=True)
