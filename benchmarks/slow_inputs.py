@@ -23,12 +23,14 @@ from notegrove.contract.notes import NewNote
 from notegrove.domain import indexing, ranking, recalled, signatures, speakers
 from notegrove.domain.records import StoredNote
 from notegrove.evolve import reflect
+from notegrove.evolve.facts import times
 from notegrove.formats import jsonl, markdown, moments
 from notegrove.formats.openclaw import chats, messages
-from notegrove.language import compounds, cues, dates, keywords, reading, secrets, text
+from notegrove.language import compounds, cues, dates, keywords, kin, prose, reading, secrets, text
 from notegrove.language.paraphrase import idioms, quantities, rule, tokens
 from notegrove.mcp.tools import TOOLS
 from notegrove.providers import chat
+from notegrove.providers.reader import windows
 from notegrove.recall import answer
 
 NOW = datetime(2025, 3, 30, tzinfo=UTC)
@@ -96,7 +98,16 @@ READERS: dict[str, tuple[Callable[[str], object], list[object]]] = {
         lambda written: (ranking.named_speakers({written[:9]}, written), speakers.is_program(written)),
         [text],
     ),
-    "gist": (keywords.read_gist, [keywords]),
+    "gist": (keywords.read_gist, [keywords, prose]),
+    "windows": (lambda written: list(windows.windows(note(written), [])), [windows, text]),
+    "who is meant": (
+        lambda written: (
+            kin.kin_of(written[:80]),
+            kin.kin_beside("a", written, "has_sibling", False),
+            times.stated_time(written, ["a"], NOW),
+        ),
+        [kin, times],
+    ),
     "cues": (
         lambda written: (
             cues.failure(written),

@@ -82,10 +82,15 @@ MATCH (:Note {namespace: $namespace, id: $id})-[:HAS_PASSAGE]->(p)
 WHERE p.embedding_SLOT IS NULL AND p.start IS NOT NULL
 RETURN p.start AS start, p.end AS end ORDER BY start LIMIT $limit
 
-// name: not_described_by
-MATCH (n:Note {namespace: $namespace})
-WHERE n.id > $after AND coalesce(n.generated_by, '') <> $model AND n.superseded_by IS NULL
-RETURN n.id AS id, size(n.content) AS characters ORDER BY n.namespace, n.id LIMIT $limit
+// name: progress
+LET after = datetime($time)
+MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
+WHERE n.time >= after AND (n.time > after OR n.id > $id) AND n.superseded_by IS NULL
+WITH n ORDER BY n.namespace, n.time, n.id LIMIT $limit
+RETURN n{
+  .id, .speaker, .generated_by, .read_by, time: toString(n.time), characters: size(n.content),
+  is_plain: n.relations IS NULL AND n.made_by IS NULL
+} AS note
 
 // name: count_tokens
 MATCH (n:Namespace {name: $namespace})

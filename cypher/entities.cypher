@@ -6,7 +6,7 @@ MATCH (e:Entity {namespace: $namespace, key: key})
 OPTIONAL MATCH (e)-[:SAME_AS]->(root:Entity)
 UNWIND [e, root] AS entity
 WITH DISTINCT entity WHERE entity IS NOT NULL
-RETURN entity{.id, .key, .name, .type, .generated, .same_as, .merged_into} AS entity
+RETURN entity{.id, .key, .name, .type, .generated, .same_as, .merged_into, .merged_by, .kept_apart} AS entity
 
 // name: save
 UNWIND $rows AS row
@@ -34,7 +34,9 @@ MATCH (n:Note {namespace: $namespace, id: row.note_id})
 MATCH (e:Entity {namespace: $namespace, key: row.key})
 MERGE (n)-[m:MENTIONS]->(e) ON CREATE SET m.generated = true
 WITH m, row WHERE m.generated OR NOT row.generated
-SET m.type = CASE WHEN m.generated THEN row.type ELSE coalesce(m.type, row.type) END,
+SET m.type = CASE
+    WHEN row.generated THEN coalesce(row.type, m.type) WHEN m.generated THEN row.type ELSE coalesce(m.type, row.type)
+  END,
   m.name = row.name, m.generated = row.generated
 
 // name: nearest
@@ -56,7 +58,7 @@ RETURN e{
 UNWIND $roots AS key
 MATCH (root:Entity {namespace: $namespace, key: key})
 UNWIND [root] + [(other:Entity)-[:SAME_AS]->(root) | other] AS entity
-RETURN entity{.id, .key, .name, .type, .generated, .same_as, .merged_into} AS entity
+RETURN entity{.id, .key, .name, .type, .generated, .same_as, .merged_into, .merged_by, .kept_apart} AS entity
 
 // name: near_pairs
 UNWIND $keys AS key
@@ -84,9 +86,13 @@ MATCH (e:Entity {namespace: $namespace, key: key})
 CALL (e) { MATCH (e)<-[:SUBJECT|OBJECT]-(c) WITH DISTINCT c DETACH DELETE c }
 DETACH DELETE e
 
+// A mention stays, as a generated one, while a fact or a merge that was read from the note rests on it.
 // name: unmention
 UNWIND $ids AS id
-MATCH (:Note {namespace: $namespace, id: id})-[m:MENTIONS]->(e)
+MATCH (n:Note {namespace: $namespace, id: id})-[m:MENTIONS]->(e)
 WHERE m.generated IN $generated AND ($keys IS NULL OR e.key IN $keys)
-DELETE m
+WITH m, e, coalesce(e.merged_by = id, false)
+  OR EXISTS { (n)-[:STATES]->({generated: true})-[:SUBJECT|OBJECT]->(e) } AS needed
+CALL (m, needed) { WITH m WHERE needed SET m.generated = true }
+CALL (m, needed) { WITH m WHERE NOT needed DELETE m }
 RETURN DISTINCT e.key AS key

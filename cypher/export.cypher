@@ -5,7 +5,7 @@
 // name: namespace
 MATCH (n:Namespace {name: $namespace})
 RETURN n{
-  .name, .created_at, .reflected, .llm_calls, .prompt_tokens, .completion_tokens,
+  .name, .created_at, .reflected, .llm_calls, .prompt_tokens, .completion_tokens, .facts_left_out,
   sequence: COLLECT {
     MATCH (m:Mutation {namespace: $namespace}) WHERE m.sequence >= 0 AND m.action <> $restored
     RETURN m.sequence ORDER BY m.namespace DESC, m.sequence DESC LIMIT 1
@@ -15,7 +15,7 @@ RETURN n{
 // name: entities
 MATCH (e:Entity {namespace: $namespace}) WHERE e.key > $after AND (e.same_as IS NOT NULL) = $aliases
 WITH e ORDER BY e.namespace, e.key LIMIT $limit
-RETURN e.key AS cursor, e{.id, .name, .type, .generated, .merged_into, .same_as} AS record
+RETURN e.key AS cursor, e{.id, .name, .type, .generated, .merged_into, .same_as, .merged_by, .kept_apart} AS record
 
 // name: note_sizes
 MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX n:Note(namespace, layer, sequence)

@@ -15,34 +15,39 @@ RETURN count(c) AS written
 UNWIND $scopes AS scope
 MATCH (subject:Entity {namespace: $namespace, key: scope.subject})
 LET names = [subject] + [(other:Entity)-[:SAME_AS]->(subject) | other]
-RETURN scope.subject AS subject,
+// The types of which all facts are rebuilt. What "I quit" ends depends on all that held.
+LET whole = $rivalrous + COLLECT {
+  UNWIND names AS name
+  MATCH (name)<-[:SUBJECT]-(c:Claim {stance: 'ended_unnamed'}) RETURN DISTINCT c.type
+}
+RETURN scope{.subject, .targets, whole} AS scope,
   COLLECT {
     UNWIND names AS name
     MATCH (name)<-[:SUBJECT]-(c:Claim)-[:OBJECT]->(object:Entity)
     WITH c, coalesce(object.same_as, object.key) AS target
-    WHERE (scope.targets IS NULL OR target IN scope.targets OR c.type IN $rivalrous)
-      AND coalesce(c.conflict, '') <> 'rejected'
+    WHERE (scope.targets IS NULL OR target IN scope.targets OR c.type IN whole)
+      AND (c.generated OR coalesce(c.conflict, '') <> 'rejected')
     MATCH (n:Note)-[:STATES]->(c)
     RETURN c{
       .id, .type, .sequence, .accepted, .generated, .conflict, .rival_id, target, note_id: n.id,
       time: toString(c.time), valid_to: toString(c.valid_to), ended_at: toString(c.ended_at),
-      note_until: toString(n.until)
+      note_until: toString(n.until), .quote, .reader, .confidence, since: toString(c.since),
+      stance: coalesce(c.stance, 'holds'), rejected: coalesce(c.conflict, '') = 'rejected'
     }
   } AS claims,
   COLLECT {
     UNWIND names AS name
     UNWIND $endings AS rule
     MATCH (name)<-[:$(rule.edge)]-(c:Claim {type: rule.type})<-[:STATES]-(n:Note)
-    // A model's reading ends nothing by itself.
-    WHERE (c.conflict = 'accepted' OR (c.conflict IS NULL AND NOT c.generated))
+    WHERE coalesce(c.conflict, 'accepted') = 'accepted' AND NOT coalesce(c.stance, '') STARTS WITH 'ended'
       AND n.until > c.time AND (c.valid_to IS NULL OR c.valid_to > c.time)
-    RETURN {type: rule.ends, time: c.time}
+    RETURN {type: rule.ends, time: c.time, read: c.generated AND c.conflict IS NULL}
   } AS endings
 
 // name: clear_edges
 UNWIND $scopes AS scope
 MATCH (:Entity {namespace: $namespace, key: scope.subject})-[r]->(target:Entity)
-WHERE NOT r:SAME_AS AND (scope.targets IS NULL OR target.key IN scope.targets OR toLower(type(r)) IN $rivalrous)
+WHERE NOT r:SAME_AS AND (scope.targets IS NULL OR target.key IN scope.targets OR toLower(type(r)) IN scope.whole)
 DELETE r
 
 // name: add_edges
@@ -63,7 +68,7 @@ RETURN DISTINCT coalesce(s.same_as, s.key) AS source, c.type AS type, coalesce(o
 
 // name: retract
 UNWIND $ids AS id
-MATCH (:Note {namespace: $namespace, id: id})-[:STATES]->(c) WHERE c.generated IN $generated
+MATCH (:Note {namespace: $namespace, id: id})-[:STATES]->(c)
 DETACH DELETE c
 RETURN count(c) AS claims
 
@@ -88,7 +93,10 @@ OPTIONAL MATCH (rival:Claim {namespace: $namespace, id: c.rival_id})
 RETURN c{.id, .recorded_at, .updated_at, status: c.conflict} AS conflict, COLLECT {
   UNWIND [c, rival] AS side
   MATCH (n:Note)-[:STATES]->(side), (s)<-[:SUBJECT]-(side)-[:OBJECT]->(o)
-  RETURN side{.type, .time, .quote, source: s.name, target: o.name, note_id: n.id}
+  RETURN side{
+    .type, .time, .quote, .reader, .confidence, source: s.name, target: o.name, note_id: n.id,
+    ends: coalesce(side.stance, '') STARTS WITH 'ended'
+  }
 } AS sides
 
 // name: retract_relations

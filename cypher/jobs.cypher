@@ -14,12 +14,20 @@ RETURN j.namespace AS namespace ORDER BY j.lane, j.namespace LIMIT 1
 
 // name: claim
 MATCH (j:Job {lane: $lane, namespace: $namespace}) USING INDEX j:Job(lane, namespace, run_at)
-WHERE j.run_at <= $now
+WHERE j.run_at <= $soon AND (j.run_at <= $now OR (j.state = 'pending' AND j.error IS NULL))
 WITH j ORDER BY j.lane, j.namespace, j.run_at LIMIT $limit
-WITH collect(j) AS due
-UNWIND due AS j
+WITH collect(j) AS next WHERE next[0].run_at <= $now
+UNWIND CASE WHEN next[0].kind IN $batched THEN [j IN next WHERE j.kind = next[0].kind] ELSE next[..1] END AS j
 SET j.state = 'running', j.lease = $lease, j.run_at = $expires, j.attempts = j.attempts + 1
 RETURN j{.id, .kind, .subject, .lease, .attempts, .postponed} AS job
+
+// name: hasten
+MATCH (j:Job {lane: 'model', namespace: $namespace}) USING INDEX j:Job(lane, namespace, run_at)
+WHERE j.run_at > $now AND j.kind = 'describe' AND j.state = 'pending' AND j.error IS NULL
+WITH j ORDER BY j.lane, j.namespace, j.run_at
+WITH collect(j) AS waiting
+UNWIND waiting[..size(waiting) / $window * $window] AS j
+SET j.run_at = j.run_at - $wait
 
 // name: change_held
 UNWIND $rows AS row
@@ -48,3 +56,9 @@ MATCH (j:Job {namespace: $namespace})
 WHERE j.id IS NOT NULL AND j.state <> 'running' AND j.error IS NOT NULL AND ($ids IS NULL OR j.id IN $ids)
 SET j.state = 'pending', j.attempts = 0, j.postponed = 0, j.run_at = $now
 RETURN count(j) AS jobs
+
+// Once the reader's model is there, what failed for want of it runs again. No worker touches a failed job.
+// name: revive_reading
+MATCH (j:Job) USING INDEX j:Job(namespace, id)
+WHERE j.namespace IS NOT NULL AND j.id STARTS WITH 'read:' AND j.state = 'failed'
+CALL (j) { SET j.state = 'pending', j.attempts = 0, j.run_at = $now }

@@ -19,7 +19,7 @@ WHERE (r.valid_to IS NULL OR r.valid_to > $at) AND (r.valid_from <= $at OR ($pre
 LIMIT $limit
 RETURN collect([
   near.key, near.name, far.key, far.name, far.type, COUNT { (far)--() }, startNode(r) = near,
-  toLower(type(r)), toString(r.valid_from), toString(r.valid_to), r.note_ids
+  toLower(type(r)), toString(r.valid_from), toString(r.valid_to), r.note_ids, r{.quote, .reader, .confidence}
 ]) AS steps
 
 // Entities that share a note with this one. Unless `all` is set, pairs that a fact joins are left out.

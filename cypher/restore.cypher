@@ -33,9 +33,9 @@ WITH DISTINCT pair[0] AS one, pair[1] AS next
 CALL (one) { MATCH (one)-[old:NEXT]->() DELETE old }
 CREATE (one)-[:NEXT]->(next)
 
-// name: dismissed
+// name: marks
 UNWIND $rows AS row
-MATCH (n:Note {namespace: $namespace, id: row.id}) SET n.dismissed = row.types
+MATCH (n:Note {namespace: $namespace, id: row.id}) SET n += row
 
 // name: claims
 UNWIND $rows AS row

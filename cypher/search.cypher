@@ -87,7 +87,8 @@ CALL (scored, compared, others, passages, until, facts_at) {
     CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
     CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
     CASE WHEN card CONTAINS '"relations":' THEN COLLECT {
-      MATCH (n)-[:STATES]->(c)-[:OBJECT]->(o) WHERE c.time <= until RETURN [c.type + o.id, c.ended_at <= facts_at]
+      MATCH (n)-[:STATES]->(c {generated: false})-[:OBJECT]->(o) WHERE c.time <= until
+      RETURN [c.type + o.id, c.ended_at <= facts_at]
     } END,
     CASE WHEN card CONTAINS '"first_part_end":' THEN [
       p IN [p IN passages WHERE p.note_id = n.id | [p.start, p.end]] WHERE p[1] > p[0] |

@@ -49,7 +49,8 @@ RETURN
   COLLECT {
     MATCH (n:Namespace {name: $namespace}) WHERE n.llm_calls > 0
     RETURN n{calls: n.llm_calls, .prompt_tokens, .completion_tokens}
-  }[0] AS usage
+  }[0] AS usage,
+  coalesce(COLLECT { MATCH (n:Namespace {name: $namespace}) RETURN n.facts_left_out }[0], 0) AS facts_left_out
 
 // name: namespaces
 MATCH (n:Namespace)

@@ -25,7 +25,10 @@ entityTypes:
   [Person, FamilyMember, Friend, Team, Organization, Location,
    Project, Task, Plan, Milestone, Issue, Incident, Fix, Decision, Action, Risk, Blocker, Assumption,
    Event, Schedule, Date, Habit, HealthItem, FinanceItem, Preference,
-   Concept, Resource, Document, ConfigFile, Case, Pattern]
+   Concept, Resource, Document, ConfigFile, Case, Pattern, Pet, Role, Thing, Tech]
+
+# In a relation that a caller supplies, these pass every rule, as an entity with no type does.
+looseEntityTypes: [Pet, Role, Thing, Tech]
 
 entityTypeAliases:
   Person: [user, colleague, 人, 人物]
@@ -47,7 +50,8 @@ relationTypes:
    plans_to, planned_for, scheduled_for, references, documents, defined_in, configured_in, supports,
    conflicts_with, duplicates, supersedes, assigned_to, reviewed_by, approved_by, rejected_by, reported_by,
    works_at, member_of, lives_in, cares_for, pays_for, prefers, has_spouse, has_child, birthday_on,
-   anniversary_on, related_to]
+   anniversary_on, related_to, works_as, studies_at, reports_to, has_partner, has_sibling, has_pet,
+   allergic_to, follows_diet, likes, dislikes, visited]
 
 # Other names that read in the same direction.
 relationTypeAliases:
@@ -94,6 +98,16 @@ relationTypeAliases:
   birthday_on: [birthday, born_on, 生日]
   anniversary_on: [anniversary, married_on, 纪念日]
   related_to: [linked_to]
+  works_as: [担任, 职位]
+  studies_at: [就读于]
+  reports_to: [汇报给]
+  has_partner: [partner_of, 伴侣]
+  has_sibling: [sibling_of]
+  has_pet: [宠物]
+  allergic_to: [过敏]
+  likes: [喜欢]
+  dislikes: [讨厌]
+  visited: [去过]
 
 # Names that read the other way: "A blocked_by B" is stored as "B blocks A".
 inverseRelationAliases:
@@ -115,16 +129,16 @@ inverseRelationAliases:
 relationRules:
   - type: owned_by
     fromTypes: [Project, Task, Plan, Milestone, Issue, Incident, Fix, Action, Blocker, Risk, Decision,
-                Resource, Document]
+                Resource, Document, Event]
     toTypes: &owners [Person, Team]
   - type: assigned_to
     fromTypes: [Task, Issue, Incident, Fix, Action, Blocker, Risk, Decision]
     toTypes: *owners
   - type: blocks
     fromTypes: [Project, Task, Plan, Milestone, Issue, Incident, Fix, Action, Blocker, Risk, Decision]
-    toTypes: [Project, Task, Plan, Milestone]
+    toTypes: [Project, Task, Plan, Milestone, Event]
   - type: depends_on
-    fromTypes: [Project, Task, Plan, Milestone, Issue, Fix, Action, Resource]
+    fromTypes: [Project, Task, Plan, Milestone, Issue, Fix, Action, Resource, Event]
     toTypes: [Project, Task, Plan, Milestone, Issue, Fix, Action, Decision, Resource]
   - type: unblocks
     fromTypes: [Fix, Action, Decision]
@@ -145,7 +159,9 @@ relationRules:
     fromTypes: [Task, Milestone, Plan, Issue, Incident, Fix, Action, Blocker, Risk, Decision, Document]
     toTypes: [Project, Plan, Milestone, Event]
   - {type: encountered_bug, fromTypes: [Project, Task, Action], toTypes: [Issue, Incident, Blocker]}
-  - {type: uses_tech, fromTypes: [Project, Task, Fix, Action], toTypes: [Resource, Document, ConfigFile, Project]}
+  - type: uses_tech
+    fromTypes: [Project, Task, Fix, Action]
+    toTypes: [Tech, Resource, Document, ConfigFile, Project]
   - {type: integrates_with, fromTypes: [Project, Task, Resource], toTypes: [Project, Resource]}
   - {type: migrates_to, fromTypes: [Project, Task, Resource, ConfigFile], toTypes: [Project, Resource, ConfigFile]}
   - {type: replaced_by, fromTypes: &replaceable [Project, Task, Resource, Fix], toTypes: *replaceable}
@@ -155,7 +171,7 @@ relationRules:
     fromTypes: [Task, Fix, Project, Issue, Plan]
     toTypes: [Task, Resource, Document, ConfigFile, Date]
   - {type: planned_for, fromTypes: [Project, Task, Plan, Milestone], toTypes: [Date, Schedule, Milestone]}
-  - {type: scheduled_for, fromTypes: [Task, Event, Plan, Milestone], toTypes: [Date, Schedule]}
+  - {type: scheduled_for, fromTypes: [Project, Task, Event, Plan, Milestone], toTypes: [Date, Schedule]}
   - type: references
     fromTypes: [Task, Issue, Incident, Fix, Document, Project]
     toTypes: [Document, Resource, ConfigFile]
@@ -182,11 +198,26 @@ relationRules:
   - {type: has_child, fromTypes: *people, toTypes: *people}
   - {type: birthday_on, fromTypes: *people, toTypes: [Date]}
   - {type: anniversary_on, fromTypes: *people, toTypes: [Date]}
+  - {type: works_as, fromTypes: *people, toTypes: [Role, Concept]}
+  - {type: studies_at, fromTypes: *people, toTypes: [Organization, Location]}
+  - {type: reports_to, fromTypes: *people, toTypes: *people}
+  - {type: has_partner, fromTypes: *people, toTypes: *people}
+  - {type: has_sibling, fromTypes: *people, toTypes: *people}
+  - {type: has_pet, fromTypes: *people, toTypes: [Pet, FamilyMember]}
+  - {type: allergic_to, fromTypes: [Person, FamilyMember, Friend, Pet]}
+  - {type: follows_diet, fromTypes: [Person, FamilyMember, Friend, Pet]}
+  - {type: likes, fromTypes: [Person, FamilyMember, Friend, Pet, Team]}
+  - {type: dislikes, fromTypes: [Person, FamilyMember, Friend, Pet, Team]}
+  - {type: visited, fromTypes: [Person, FamilyMember, Friend, Team], toTypes: [Location, Organization]}
 
 # A source has one target at a time, so a later fact closes the earlier one.
 singleValuedRelations:
   [owned_by, assigned_to, reviewed_by, approved_by, rejected_by, planned_for, scheduled_for, configured_in,
-   migrates_to, replaced_by, supersedes, lives_in, has_spouse, birthday_on, anniversary_on]
+   migrates_to, replaced_by, supersedes, lives_in, has_spouse, birthday_on, anniversary_on, reports_to,
+   has_partner]
+
+# The same for facts that are read from text, unless the text says "also". Supplied facts stand side by side.
+usuallySingleRelations: [works_at, works_as, studies_at]
 
 # Two relations that cannot both hold from one source to one target. The later closes the earlier.
 opposedRelations:
@@ -196,6 +227,7 @@ opposedRelations:
   - [supports, conflicts_with]
   - [duplicates, supersedes]
   - [duplicates, replaced_by]
+  - [likes, dislikes]
 
 # A fact of `type` ends the facts of type `ends` that start from its source or its target.
 endingRules:

@@ -2,14 +2,18 @@
 
 import re
 import sys
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 FOLDER = Path(__file__).parent / "lines"
 SPEAKER, UNNAMED = "I", "?"
 OWN_TURN, OTHERS_TURN = " >> ", " || "
+# One line in this many is never trained on, and sets the thresholds.
+HELD_OUT = 20
 
-_PEOPLE, _WORK = {"I", "Person"}, {"Project", "Issue", "Event"}
+_PEOPLE = {SPEAKER, "Person"}
 ENDS = {
     "lives_in": (_PEOPLE, {"Location"}),
     "works_at": (_PEOPLE, {"Organization"}),
@@ -27,46 +31,64 @@ ENDS = {
     "dislikes": (_PEOPLE, {"Thing"}),
     "visited": (_PEOPLE, {"Location"}),
     "birthday_on": (_PEOPLE, {"Date"}),
-    "owned_by": (_WORK, _PEOPLE | {"Team"}),
+    "owned_by": ({"Project", "Issue", "Event"}, _PEOPLE | {"Team"}),
     "blocks": ({"Issue", "Project"}, {"Project", "Event"}),
     "depends_on": ({"Project", "Event"}, {"Project"}),
     "uses_tech": ({"Project"}, {"Tech"}),
     "resolves": ({"Fix"}, {"Issue"}),
     "scheduled_for": ({"Event", "Project"}, {"Date"}),
 }
-TYPES = {kind for ends in ENDS.values() for end in ends for kind in end} - {"I"}
-ENDS["same_as"] = (TYPES, TYPES)
+TYPES = sorted({kind for ends in ENDS.values() for end in ends for kind in end} - {SPEAKER})
+ENDS["same_as"] = (set(TYPES), set(TYPES))
 
 _MENTION = re.compile(r"\{([^{}|]+)\|([A-Za-z]+)\}")
+_TURN_END = re.compile(f"({re.escape(OWN_TURN)}|{re.escape(OTHERS_TURN)})")
 
 
-@dataclass(frozen=True)
-class Mention:
-    start: int
-    end: int
+class Mention(NamedTuple):
+    words: str
     type: str
+
+
+class Turn(NamedTuple):
+    pieces: list[str | Mention]
+    ending: str
+    """OWN_TURN or OTHERS_TURN. The turn that is read has none."""
+
+    @property
+    def text(self) -> str:
+        return "".join(piece if isinstance(piece, str) else piece.words for piece in self.pieces)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [piece for piece in self.pieces if isinstance(piece, Mention)]
+
+
+class Fact(NamedTuple):
+    sign: str
+    source: int | str
+    """A mention's position from 0, SPEAKER or UNNAMED."""
+    relation: str
+    target: int | str
 
 
 @dataclass(frozen=True)
 class Line:
-    text: str
-    mentions: list[Mention]
-    facts: list[tuple[str, str, str, str]]
+    turns: list[Turn]
+    facts: list[Fact]
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [mention for turn in self.turns for mention in turn.mentions]
 
 
 def parse(row: str) -> Line:
     marked, tab, labels = row.partition("\t")
     if not tab:
         raise ValueError("no tab after the text")
-    text, mentions, position = "", [], 0
-    for found in _MENTION.finditer(marked):
-        if found[2] not in TYPES:
-            raise ValueError(f"{found[2]} is not a type")
-        text += marked[position : found.start()]
-        mentions.append(Mention(len(text), len(text) + len(found[1]), found[2]))
-        text, position = text + found[1], found.end()
-    facts = []
-    kinds = {str(number): mention.type for number, mention in enumerate(mentions, 1)} | {"I": "I"}
+    parts = [*_TURN_END.split(marked), ""]
+    line = Line([Turn(_pieces(text), end) for text, end in zip(parts[::2], parts[1::2], strict=True)], [])
+    kinds = {str(number): mention.type for number, mention in enumerate(line.mentions, 1)} | {"I": SPEAKER}
     for label in filter(None, labels.strip().split("; ")):
         sign = label[0] if label[0] in "+-" else ""
         source, relation, target = label.removeprefix(sign).split()
@@ -79,8 +101,28 @@ def parse(row: str) -> Line:
                 raise ValueError(f"{label}: only an ending may have an unnamed end")
             if end != UNNAMED and kinds.get(end) not in allowed:
                 raise ValueError(f"{label}: {end} is {kinds.get(end)}, not one of {sorted(allowed)}")
-        facts.append((sign, source, relation, target))
-    return Line(text + marked[position:], mentions, facts)
+        one, other = (int(end) - 1 if end.isdigit() else end for end in (source, target))
+        line.facts.append(Fact(sign, one, relation, other))
+    return line
+
+
+def _pieces(marked: str) -> list[str | Mention]:
+    *parts, rest = _MENTION.split(marked)
+    pieces: list[str | Mention] = []
+    for plain, words, kind in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        if kind not in TYPES:
+            raise ValueError(f"{kind} is not a type")
+        pieces += [plain, Mention(words, kind)]
+    return [*pieces, rest]
+
+
+def load() -> tuple[list[Line], list[Line]]:
+    """The lines to train on, and those that are held out. A line's side depends on its text alone."""
+    rows = {row for path in FOLDER.glob("*.tsv") for row in path.read_text(encoding="utf-8").splitlines()}
+    sides: tuple[list[Line], list[Line]] = [], []
+    for line in map(parse, sorted(rows)):
+        sides[zlib.crc32(line.turns[-1].text.encode()) % HELD_OUT == 0].append(line)
+    return sides
 
 
 def check(path: Path) -> bool:
@@ -96,4 +138,5 @@ def check(path: Path) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not all([check(Path(name)) for name in sys.argv[1:]]))
+    checked = [check(Path(name)) for name in sys.argv[1:]]
+    sys.exit(not all(checked))

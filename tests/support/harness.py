@@ -172,7 +172,12 @@ def emptied(login, dimensions=384):
 
 def scripted_models(endpoint):
     """Settings for a service that starts quickly, because it loads no model."""
-    return {"embedding_base_url": endpoint.url, "embedding_model": "small", "reranker_model": "none"}
+    return {
+        "embedding_base_url": endpoint.url,
+        "embedding_model": "small",
+        "reranker_model": "none",
+        "read_facts": False,
+    }
 
 
 class Memory:

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+from collections import defaultdict
 from dataclasses import dataclass
 
 import harness
@@ -33,39 +34,53 @@ class Call:
         return json.loads(self.shown)
 
     @property
+    def texts(self):
+        return [note["text"] for note in self.material["new"]]
+
+
+@dataclass
+class Part:
+    """One note of a window, with the notes that a step is about."""
+
+    note: dict
+    others: list
+
+    @property
     def text(self):
-        return self.material["note"]["text"]
+        return self.note["text"]
 
 
-def description(call, **fields):
+def description(part, **fields):
     return {
-        "context": f"Described: {call.text[:100]}",
-        "keywords": [longest_word(call.text)],
+        "context": f"Described: {part.text[:100]}",
+        "keywords": [longest_word(part.text)],
         "tags": ["modelled"],
         "entities": [],
-        "relations": [],
         **fields,
     }
 
 
-def links(call, **fields):
-    reasons = (candidate["text"] for candidate in call.material["candidates"])
-    return {
-        "links": [
-            {
-                "number": candidate["number"],
-                "reason": f"Picked from: {reason}",
-                "link_type": "updates",
-                **fields,
-            }
-            for candidate, reason in zip(call.material["candidates"], reasons, strict=True)
-        ]
-    }
+def links(part, **fields):
+    return [
+        {
+            "number": other["number"],
+            "reason": f"Picked from: {other['text']}",
+            "link_type": "updates",
+            **fields,
+        }
+        for other in part.others
+    ]
 
 
-def evolution(call):
-    later = " ".join(other["text"] for other in call.material["linked"])
-    return {"context": f"Evolved: {call.text} {later}"[:290], "tags": ["heating"]}
+def evolution(part):
+    later = " ".join(other["text"] for other in part.others)
+    return {"context": f"Evolved: {part.text} {later}"[:290], "tags": ["heating"]}
+
+
+def stating(*facts):
+    """A step that gives each fact for the note that holds its words."""
+    fields = ("source", "relation", "target", "quote", "state")
+    return lambda part: [dict(zip(fields, fact, strict=False)) for fact in facts if fact[3][:8] in part.text]
 
 
 class Gate:
@@ -89,16 +104,34 @@ class Gate:
 
 
 class Model:
-    """A script for an endpoint. Each step is a function from a call to the content, or to a whole reply."""
+    """A script for an endpoint. `window` and `answer` give a call's content or a whole reply, the rest parts of it."""
 
     def __init__(self):
         self.describe, self.link, self.evolve = description, links, evolution
+        self.read = stating()
         self.answer = lambda call: {"short_answer": "unknown", "memories": []}
         self.calls = []
         self._gates = []
 
-    def always(self, step):
-        self.describe = self.link = self.evolve = self.answer = step
+    def window(self, call):
+        shown = {note["number"]: note for note in call.material["older"] + call.material["new"]}
+        reply, later = {"notes": [], "facts": [], "evolved": []}, defaultdict(set)
+        for note in call.material["new"]:
+            number, talk = {"number": note["number"]}, note.get("conversation")
+            before = [
+                n for at, n in shown.items() if at < note["number"] and talk and n.get("conversation") == talk
+            ]
+            linked = self.link(Part(note, [shown[near] for near in note.get("near", ())]))
+            reply["notes"].append(self.describe(Part(note, before)) | number | {"links": linked})
+            reply["facts"] += [fact | number for fact in self.read(Part(note, before))]
+            for link in linked:
+                later[link["number"]].add(note["number"])
+        for number in later.keys() & shown.keys():
+            others = sorted(later[number] | {shown[number].get("later")} - {None})
+            reply["evolved"].append(
+                self.evolve(Part(shown[number], [shown[at] for at in others])) | {"number": number}
+            )
+        return reply
 
     def hold(self, step, words="", calls=1):
         self._gates.append(gate := Gate(step, words, calls))
@@ -113,8 +146,7 @@ class Model:
 
     def __call__(self, request):
         fields = request["response_format"]["json_schema"]["schema"]["properties"]
-        steps = {"short_answer": "answer", "links": "link", "keywords": "describe"}
-        call = Call(next((step for field, step in steps.items() if field in fields), "evolve"), request)
+        call = Call("answer" if "short_answer" in fields else "window", request)
         self.calls.append(call)
         for gate in self._gates:
             gate.pass_through(call)

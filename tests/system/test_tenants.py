@@ -26,6 +26,7 @@ READS = {
         f"GET /v1/{path}": {}
         for path in ("entities", "entities/twins", "conflicts", "jobs", "rules", "export")
     },
+    "POST /v1/profile": {"subject": "Ann"},
     "POST /v1/tools/search_memory": QUERY,
     "POST /v1/tools/query_graph": {"entity": "Ann"},
     **{
@@ -42,6 +43,7 @@ WRITES = {
     "POST /v1/conflicts/{conflict_id}": {"action": "accept"},
     "PATCH /v1/notes/{note_id}": {"content": "Edited."},
     "POST /v1/notes/{note_id}/revert": {"version": 1},
+    "POST /v1/facts/reject": {"source": "Cy", "type": "lives_in", "target": "Graz"},
     "POST /v1/entities/merge": {"entity": "Ann", "into": "Bob"},
     "POST /v1/entities/unmerge": {"entity": "Ann"},
     "POST /v1/sessions/end": {"session": "chat"},
@@ -166,8 +168,8 @@ def test_a_read_key_only_reads_and_a_write_key_does_it_all(team, victim):
             for operation, fields in operations.items()
         }
 
-    needs_llm = {"POST /v1/answer": 409, "POST /v1/enrich": 409}
-    assert statuses(READS, reader) == {operation: needs_llm.get(operation, 200) for operation in READS}
+    needs_model = {"POST /v1/answer": 409, "POST /v1/enrich": 409, "POST /v1/facts/reject": 404}
+    assert statuses(READS, reader) == {operation: needs_model.get(operation, 200) for operation in READS}
     assert statuses(WRITES, reader) == dict.fromkeys(WRITES, 403)
     for tool, arguments in MCP_READS.items():
         assert WORD in call_tool(second, tool, arguments, victim.namespace, victim.ids, reader)
@@ -179,7 +181,7 @@ def test_a_read_key_only_reads_and_a_write_key_does_it_all(team, victim):
     marker.search("marker", track_hits=True)
     wait_for(lambda: marker.note(marked)["hits"])
     assert victim.memory.exported() == victim.before
-    assert statuses(WRITES, writer) == {operation: needs_llm.get(operation, 200) for operation in WRITES}
+    assert statuses(WRITES, writer) == {operation: needs_model.get(operation, 200) for operation in WRITES}
 
 
 @pytest.mark.parametrize("header", ["", "Bearer sesam", "Basic sesame", "Bearer ngk_guess"])

@@ -19,6 +19,7 @@ from stand_in import (
     linked_ids,
     links,
     settled,
+    stating,
 )
 
 
@@ -26,6 +27,7 @@ from stand_in import (
 def served(spare_neo4j, llm, tmp_path_factory):
     """One call to the model at a time, which is the default."""
     settings = {"llm_base_url": llm.url, "llm_model": "stand-in", "job_lease_seconds": 2}
+    settings |= {"llm_window_seconds": 0, "read_facts": False}
     with Service(tmp_path_factory.mktemp("modelled") / "data", emptied(spare_neo4j), **settings) as running:
         yield running
 
@@ -67,7 +69,7 @@ def test_notes_are_described_linked_and_evolved_and_keep_what_was_supplied(memor
 
 
 def test_a_write_returns_and_is_found_and_linked_while_the_model_is_held(memory, model):
-    gate = model.hold("describe")
+    gate = model.hold("window")
     [boiler] = memory.add(BOILER)
     gate.reached()
     [repair] = memory.add(REPAIR)
@@ -82,9 +84,9 @@ def test_a_write_returns_and_is_found_and_linked_while_the_model_is_held(memory,
 
 @pytest.mark.parametrize("nonsense", ['{"facts":[{}]}', None, '{"links": ['])
 def test_nonsense_gets_one_repair_and_then_the_keyless_result_stands(memory, model, nonsense):
-    model.always(lambda call: nonsense)
+    model.window = lambda call: nonsense
     boiler, repair = settled(memory, BOILER, REPAIR)
-    assert [call.step for call in model.calls] == ["describe"] * 4 + ["link"] * 2
+    assert [call.step for call in model.calls] == ["window"] * 2
     note = memory.note(boiler)
     assert note["content"] == BOILER["content"] and "boiler" in note["keywords"] and note["context"]
     assert linked_ids(memory, boiler) == {repair}
@@ -98,20 +100,20 @@ def test_attributes_that_the_note_does_not_bear_out_are_dropped(memory, model):
 
 @pytest.mark.parametrize("outage", [error(429, Retry_After="0"), error(503)], ids=["429", "503"])
 def test_an_outage_postpones_the_models_part(memory, model, outage):
-    model.describe = lambda call: outage
+    model.window = lambda call: outage
     [boiler] = memory.add(BOILER)
     [job] = wait_for(lambda: [job for job in jobs(memory, status="pending") if job["error"]])
     assert str(outage.status) in job["error"] and job["attempts"] == 0
     assert "boiler" in memory.note(boiler)["keywords"]
-    model.describe = description
+    del model.window
     memory.settle()
     assert memory.note(boiler)["context"].startswith("Described")
 
 
 def test_handles_that_were_not_shown_link_nothing(memory, model):
-    model.link = lambda call: {"links": [{"number": n, "reason": "Bogus"} for n in (0, 99, -1)]}
+    model.link = lambda call: [{"number": n, "reason": "Bogus"} for n in (0, 99, -1)]
     violin, boiler, repair = settled(memory, VIOLIN, BOILER, REPAIR)
-    assert model.asked("link") and not model.asked("evolve")
+    assert not memory.note(boiler)["context"].startswith("Evolved")
     assert linked_ids(memory, repair) == {boiler} and not linked_ids(memory, violin)
     assert "Bogus" not in str(memory.note(repair))
 
@@ -126,15 +128,10 @@ def test_a_model_that_always_says_contradiction_retires_nothing(memory, model):
     assert memory.facts("Pia") == {("Pia", "works_at", "Norvo")}
 
 
-def stating(*relations):
-    fields = ("source", "relation", "target", "quote")
-    return lambda call: description(call, relations=[dict(zip(fields, r, strict=True)) for r in relations])
-
-
 def test_a_models_relation_needs_its_quote_and_a_type_of_the_schema(memory, model):
-    model.describe = stating(
+    model.read = stating(
         ("Pia", "works_at", "Norvo", "Pia works at Norvo"),
-        ("Pia", "lives_in", "Graz", "Pia lives in Graz"),
+        ("Pia", "lives_in", "Graz", "Pia works at home in Graz"),
         ("Pia", "tours`]", "Graz", "Pia works at Norvo and visits Graz"),
     )
     settled(memory, "Pia works at Norvo and visits Graz.")
@@ -151,9 +148,33 @@ def test_a_models_relation_needs_its_quote_and_a_type_of_the_schema(memory, mode
 )
 def test_a_models_relation_cannot_close_a_users_fact(memory, model, stated, proposed):
     rumour = "Perhaps {} {} {}".format(*proposed)
-    model.describe = stating((*proposed, rumour))
+    model.read = stating((*proposed, rumour))
     settled(memory, fact(*stated, time="2021-01-01T00:00:00Z"), rumour)
     assert stated in memory.facts(stated[0])
+
+
+def test_a_model_sees_the_known_facts_and_may_end_one_and_state_many(memory, model):
+    tastes = ["tea", "jazz", "chess", "olives", "rowing"]
+    model.read = stating(
+        ("Pia", "works_at", "Norvo", "I work at Norvo"),
+        ("Pia", "works_at", "Norvo", "Handed in my badge", "ended"),
+        *(("Pia", "likes", taste, f"I love {', '.join(tastes)}") for taste in tastes),
+    )
+    settled(memory, {"content": "I work at Norvo.", "speaker": "Pia", "time": "2024-01-01"})
+    later = f"Handed in my badge. I love {', '.join(tastes)}."
+    settled(
+        memory, {"content": later, "speaker": "Pia"}, {"content": "I work at Norvo.", "speaker": "assistant"}
+    )
+    assert model.calls[1].material["known"] == [["Pia", "works_at", "Norvo"]]
+    assert memory.facts("Pia") == {("Pia", "likes", taste) for taste in tastes}
+    [edge] = memory.graph("Norvo", rel="works_at", as_of="2024-06-01")["edges"]
+    assert (edge["quote"], edge["reader"]) == ("I work at Norvo", "stand-in")
+
+
+def test_a_window_of_eight_notes_costs_one_call(memory, model):
+    ids = settled(memory, *({"content": f"Crate {at} holds apples.", "session": "s"} for at in range(24)))
+    assert [len(call.texts) for call in model.calls] == [8, 8, 8]
+    assert all(memory.note(note_id)["context"].startswith(("Described", "Evolved")) for note_id in ids)
 
 
 def test_calls_and_prompts_do_not_grow_with_the_note_or_the_graph(memory, model):
@@ -165,18 +186,18 @@ def test_calls_and_prompts_do_not_grow_with_the_note_or_the_graph(memory, model)
     crowd = f"The budget meeting was attended by {', '.join(people)}. " + "The budget was discussed. " * 150
     settled(memory, *(f"{name} attended the budget meeting." for name in people[::2]))
     model.describe = lambda call: description(call, entities=[{"name": name} for name in people])
-    for graph, most_calls in ((Memory(memory.service), 1), (memory, 4)):
+    for graph in (Memory(memory.service), memory):
         model.calls.clear()
         [note_id] = settled(graph, crowd)
-        assert 1 <= len(model.calls) <= most_calls
-        assert max(len(call.shown) for call in model.calls) < 3_000
+        assert len(model.calls) == 1
+        assert max(len(call.shown) for call in model.calls) < 4_000
         assert len(graph.note(note_id)["entities"]) <= 8
 
 
 def test_namespaces_take_turns_stay_apart_and_count_their_own_tokens(memory, model):
     other = Memory(memory.service)
-    gate = model.hold("describe")
-    backlog = memory.add(*({"content": f"Crate {at} holds apples.", "session": "s"} for at in range(5)))
+    gate = model.hold("window")
+    backlog = memory.add(*({"content": f"Crate {at} holds apples.", "session": "s"} for at in range(20)))
     gate.reached()
     boiler, repair = other.add(BOILER, REPAIR)
     wait_for(lambda: linked_ids(other, boiler))
@@ -184,7 +205,7 @@ def test_namespaces_take_turns_stay_apart_and_count_their_own_tokens(memory, mod
     memory.settle()
     other.settle()
     theirs = ["boiler" in call.shown for call in model.calls]
-    assert theirs[:4] == [False, True, False, True]
+    assert theirs == [False, True, False, False]
     assert not any("boiler" in call.shown and "apples" in call.shown for call in model.calls)
     assert all("apples" in memory.note(note_id)["context"] for note_id in backlog)
     assert linked_ids(other, boiler) == {repair}
@@ -193,7 +214,7 @@ def test_namespaces_take_turns_stay_apart_and_count_their_own_tokens(memory, mod
         assert each.status()["usage"] == usage
 
 
-@pytest.mark.parametrize("step", ["describe", "link", "evolve", None])
+@pytest.mark.parametrize("step", ["window", None])
 def test_a_note_erased_during_or_after_a_step_leaves_no_trace(memory, model, step):
     word = f"quill{step}wright".lower()
     [boiler] = settled(memory, BOILER)
@@ -213,7 +234,7 @@ def test_a_note_erased_during_or_after_a_step_leaves_no_trace(memory, model, ste
 
 
 def test_an_erased_turn_leaves_the_description_of_the_next(memory, model):
-    model.describe = lambda call: description(call, context=f"{call.text} {call.material.get('before')}")
+    model.describe = lambda call: description(call, context=f"{call.text} {[n['text'] for n in call.others]}")
     turns = ("Did you meet the thimblemaker?", "Yes, at the market.")
     question, answer = settled(memory, *({"content": turn, "session": "s"} for turn in turns))
     assert "thimblemaker" in memory.note(answer)["context"]
@@ -223,7 +244,7 @@ def test_an_erased_turn_leaves_the_description_of_the_next(memory, model):
 
 
 def test_a_namespace_erased_mid_job_stays_erased(memory, model):
-    gate = model.hold("describe")
+    gate = model.hold("window")
     memory.add(BOILER)
     gate.reached()
     memory.delete(f"/v1/namespaces/{memory.namespace}")
@@ -234,7 +255,7 @@ def test_a_namespace_erased_mid_job_stays_erased(memory, model):
 
 
 def test_an_edit_mid_job_wins(memory, model):
-    gate = model.hold("describe")
+    gate = model.hold("window")
     [note_id] = memory.add(BOILER)
     gate.reached()
     memory.patch(f"/v1/notes/{note_id}", content=VIOLIN["content"])
@@ -245,7 +266,7 @@ def test_an_edit_mid_job_wins(memory, model):
 
 
 def test_a_job_whose_workers_kept_dying_is_listed_and_can_be_retried(memory, model):
-    gate = model.hold("describe")
+    gate = model.hold("window")
     memory.add(VIOLIN)
     gate.reached()
     [boiler] = memory.add(BOILER)
@@ -278,9 +299,9 @@ def test_enrich_says_the_cost_and_then_applies_the_model(memory, model):
         settings = environment(url=memory.service.url)
         return subprocess.run(command, env=settings, input=typed, capture_output=True, text=True)
 
-    model.describe = lambda call: "no"
+    model.window = lambda call: "no"
     ids = settled(memory, BOILER, VIOLIN)
-    model.describe = description
+    del model.window
     model.calls.clear()
     declined = enrich(typed="n\n")
     assert "2 notes" in declined.stderr and "tokens" in declined.stderr
@@ -324,7 +345,7 @@ def test_an_answer_that_copies_a_relative_date_gets_the_real_one(memory, model):
 def test_evolution_rewrites_the_near_note_and_not_the_oldest(memory, model):
     oldest = settled(memory, VIOLIN, "Tomatoes need more sun.", "The passport expires in June.")
     boiler, repair = settled(memory, BOILER, REPAIR)
-    assert [call.text for call in model.asked("evolve")] == [BOILER["content"]]
+    assert not any(memory.note(note_id)["context"].startswith("Evolved") for note_id in oldest)
     assert memory.note(boiler)["context"].startswith("Evolved")
     assert linked_ids(memory, repair) == {boiler}
     assert not any(linked_ids(memory, note_id) for note_id in oldest)
@@ -382,7 +403,7 @@ def test_links_are_typed_checked_seen_from_both_ends_and_never_dangle(memory, mo
 def test_there_is_history_and_describing_sees_the_date_and_earlier_turns(memory, model):
     turns = ("Which instrument do you play?", "The cello.")
     settled(memory, *({"content": turn, "session": "s", "time": "2024-07-05T10:00:00Z"} for turn in turns))
-    [call] = [call for call in model.asked("describe") if call.text == turns[1]]
+    [call] = [call for call in model.asked("window") if turns[1] in call.texts]
     assert turns[0] in call.shown and "2024" in call.shown
 
     boiler, repair = settled(memory, BOILER, REPAIR)
@@ -395,9 +416,9 @@ def test_there_is_history_and_describing_sees_the_date_and_earlier_turns(memory,
 
 
 def test_a_long_note_gets_its_vectors_while_the_model_is_busy(memory, model):
-    model.hold("describe")
+    model.hold("window")
     memory.add(BOILER)
-    wait_for(lambda: model.asked("describe"))
+    wait_for(lambda: model.asked("window"))
     memory.add("Crates hold spare gaskets. " * 250)
     bare = (
         "MATCH (:Note {namespace: $namespace})-[:HAS_PASSAGE]->(p) WHERE p.embedding_a IS NULL RETURN p.start"

@@ -6,6 +6,7 @@ from notegrove.config.settings import Settings
 from notegrove.contract.errors import StartupError
 from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import DEFAULT_EMBEDDER, Embedder
+from notegrove.providers.reader import BASE_MODEL, FactReader
 from notegrove.providers.reranker import DEFAULT_RERANKER, Reranker
 
 
@@ -49,6 +50,14 @@ def make_reranker(settings: Settings) -> Reranker | None:
     from notegrove.providers.local_reranker import LocalReranker
 
     return LocalReranker(model, settings.cache_dir)
+
+
+def make_fact_reader(settings: Settings) -> FactReader | None:
+    if not settings.read_facts or not find_spec("onnxruntime"):
+        return None
+    from notegrove.providers.reader.local_reader import LocalReader
+
+    return LocalReader(settings.reader_base_model or BASE_MODEL, settings.cache_dir)
 
 
 def make_embedder(settings: Settings) -> Embedder:

@@ -4,9 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 
-from notegrove.app.models import make_chat, make_embedder, make_reranker
+from notegrove.app.models import make_chat, make_embedder, make_fact_reader, make_reranker
 from notegrove.app.neo4j import connect
 from notegrove.app.spaces import Follower, open_space
 from notegrove.app.timers import Timer, running_timers
@@ -18,13 +19,15 @@ from notegrove.contract.times import system_clock
 from notegrove.curate.reembedding import WATCH_SECONDS
 from notegrove.domain.access import ADMIN
 from notegrove.domain.policies import Policies
-from notegrove.evolve import keyless_job, model_jobs, sessions
+from notegrove.evolve import embedding_job, keyless_job, sessions
+from notegrove.evolve.facts.job import read_facts
+from notegrove.evolve.window.job import ask_about_window
 from notegrove.graph import store
 from notegrove.graph.jobs import Kind
 from notegrove.local.server import LocalNeo4j
 from notegrove.memory.admin import Admin
 from notegrove.recall.hits import FLUSH_SECONDS, flush_hits
-from notegrove.runtime.engine import Engine
+from notegrove.runtime.engine import Engine, LlmWindow
 
 SYNC_SECONDS = 60
 PING_SECONDS = 5
@@ -41,8 +44,8 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
             await store.migrate(database)
         embedder = await asyncio.to_thread(make_embedder, settings)
         reranker = await asyncio.to_thread(make_reranker, settings)
-        chat = make_chat(settings)
-        for model in (reranker, chat):
+        chat, fact_reader = make_chat(settings), make_fact_reader(settings)
+        for model in (reranker, chat, fact_reader):
             if model:
                 stack.push_async_callback(model.close)
         if starting:
@@ -57,6 +60,8 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
             chat=chat,
             reranker=reranker,
             rerank_seconds=settings.reranker_timeout_seconds,
+            fact_reader=fact_reader,
+            window=LlmWindow(settings.llm_window_notes, timedelta(seconds=settings.llm_window_seconds)),
             link_notes=settings.link_notes,
             evolve_notes=settings.evolve_notes,
             policies=Policies(
@@ -78,10 +83,9 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
 def make_worker(engine: Engine, settings: Settings) -> Worker:
     handlers: dict[str, Handler] = {
         Kind.ENRICH: keyless_job.enrich,
-        Kind.EMBED: model_jobs.embed,
-        Kind.DESCRIBE: model_jobs.describe,
-        Kind.LINK: model_jobs.link,
-        Kind.EVOLVE: model_jobs.evolve,
+        Kind.EMBED: embedding_job.embed,
+        Kind.READ: read_facts,
+        Kind.DESCRIBE: ask_about_window,
         Kind.EXTRACT: sessions.extract_job,
         Kind.REFLECT: sessions.reflect_job,
     }

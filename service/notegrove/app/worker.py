@@ -11,6 +11,7 @@ from notegrove.contract.errors import ModelUnavailable, NotFound, Unavailable
 from notegrove.graph import jobs
 from notegrove.graph.database import Transaction
 from notegrove.graph.jobs import Held, Lane
+from notegrove.providers.reader import ModelMissing
 from notegrove.runtime import metrics
 from notegrove.runtime.engine import Engine
 from notegrove.runtime.tenant import Tenant
@@ -20,7 +21,8 @@ log = logging.getLogger(__name__)
 Handler = Callable[[Tenant, list[Held]], Awaitable[None]]
 """Does the jobs of one kind in one namespace, and finishes them in the transaction that saves their results."""
 
-QUICK_BATCH, QUICK_BATCH_WHILE_SEARCHING = 100, 20
+# How many jobs a worker takes at once: as a rule, and while searches go on.
+BATCHES = {Lane.QUICK: (100, 20), Lane.EMBED: (1, 1), Lane.READ: (16, 16), Lane.BACKLOG: (64, 16)}
 POLL_SECONDS = 1.0
 # After being woken, a worker waits this long, so that writes in quick succession share a batch.
 GATHER_SECONDS = 0.1
@@ -39,22 +41,33 @@ class Worker:
         self._engine = engine
         self._handlers = handlers
         self._lease = timedelta(seconds=lease_seconds)
-        self._lanes = [Lane.QUICK, Lane.EMBED] + [Lane.MODEL] * model_calls
+        self._lanes = [Lane.QUICK, Lane.EMBED] + [Lane.MODEL] * model_calls + [Lane.READ, Lane.BACKLOG]
         self._stopping = False
         self._last_served = dict.fromkeys(Lane, "")
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         tasks = [asyncio.create_task(self._serve(lane)) for lane in self._lanes]
+        preparing = asyncio.create_task(self._prepare_reader())
         try:
             yield
         finally:
+            preparing.cancel()
             self._stopping = True
             self._engine.doorbell.ring()
             await asyncio.wait(tasks, timeout=FINISH_SECONDS)
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _prepare_reader(self) -> None:
+        """Tries until the model is there, and then revives the jobs that failed for want of it."""
+        while reader := self._engine.fact_reader:
+            with suppress(ModelMissing, Unavailable):
+                await reader.prepare()
+                await jobs.revive_reading(self._engine.database, self._engine.clock())
+                return
+            await asyncio.sleep(LONGEST_DELAY_SECONDS)
 
     async def _serve(self, lane: Lane) -> None:
         with self._engine.doorbell.listening() as rung:
@@ -80,16 +93,14 @@ class Worker:
         if namespace is None:
             return False
         self._last_served[lane] = namespace
-        limit = (
-            1
-            if lane is not Lane.QUICK
-            else QUICK_BATCH_WHILE_SEARCHING
-            if engine.traffic.busy
-            else QUICK_BATCH
+        limit, early = (
+            (engine.window.notes, engine.window.wait)
+            if lane is Lane.MODEL
+            else (BATCHES[lane][engine.traffic.busy], timedelta())
         )
         with suppress(NotFound):  # the namespace was erased meanwhile
             held = await engine.database.write(
-                namespace, lambda tx: jobs.claim(tx, lane, limit, self._lease), create=False
+                namespace, lambda tx: jobs.claim(tx, lane, limit, self._lease, early), create=False
             )
             async with self._holding(namespace, held):
                 for group in _groups(held):
@@ -115,6 +126,9 @@ class Worker:
             await self._write(namespace, lambda tx: jobs.put_off(tx, held, delay, reason))
             # The next job would meet the same outage.
             await asyncio.sleep(min(outage.retry_after_seconds or POLL_SECONDS, self._lease.total_seconds()))
+        except ModelMissing as missing:
+            reason = str(missing)
+            await self._write(namespace, lambda tx: jobs.fail(tx, held, None, reason))
         except (Unavailable, NotFound):
             raise
         except Exception as error:

@@ -19,7 +19,21 @@ from notegrove.cli import (
 )
 from notegrove.contract.errors import NotegroveError
 
-_DAILY = ("add", "search", "ask", "context", "list", "show", "history", "graph", "edit", "forget", "status")
+_DAILY = (
+    "add",
+    "search",
+    "ask",
+    "context",
+    "profile",
+    "list",
+    "show",
+    "history",
+    "graph",
+    "edit",
+    "reject",
+    "forget",
+    "status",
+)
 
 
 class _DailyFirst(TyperGroup):

@@ -82,16 +82,20 @@ def enrich(
     namespace: Namespace = "default",
     as_json: Json = False,
 ) -> None:
-    """Apply the configured LLM to stored notes, after saying what that will cost."""
+    """Read facts from stored notes, and apply the configured LLM after saying what that will cost."""
     from notegrove.client import Client
 
     with Client(namespace=namespace) as client:
         plan = client.enrich(dry_run=True)
-        terminal.remark(
-            f"{plan.notes:,} notes for {plan.model}: about {plan.estimated_calls:,} calls, "
-            f"{plan.estimated_prompt_tokens:,} prompt tokens and {plan.estimated_completion_tokens:,} reply tokens."
-        )
-        if plan.notes and not dry_run and (yes or typer.confirm("Go ahead?", abort=True, err=True)):
+        if plan.notes_to_read or not plan.estimated_calls:
+            terminal.remark(f"{plan.notes_to_read:,} notes for the local fact reader, which costs nothing.")
+        if plan.estimated_calls:
+            terminal.remark(
+                f"{plan.notes:,} notes for {plan.model}: about {plan.estimated_calls:,} calls, "
+                f"{plan.estimated_prompt_tokens:,} prompt tokens and {plan.estimated_completion_tokens:,} reply tokens."
+            )
+        wanted = (plan.notes or plan.notes_to_read) and not dry_run
+        if wanted and (yes or not plan.estimated_calls or typer.confirm("Go ahead?", abort=True, err=True)):
             plan = client.enrich()
             terminal.remark("Queued. The service works through them in the background.")
     if as_json:

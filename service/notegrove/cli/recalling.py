@@ -110,6 +110,25 @@ def context(
         show_context(reply, namespace)
 
 
+@app.command()
+def profile(
+    subject: Annotated[str | None, Argument(help="A person or project. The default is the user.")] = None,
+    max_tokens: MaxTokens = None,
+    namespace: Namespace = "default",
+    as_json: Json = False,
+) -> None:
+    """Print the pinned rules and the current facts about a person or project."""
+    from notegrove.cli.views import show_profile
+    from notegrove.client import Client
+
+    with Client(namespace=namespace) as client:
+        reply = client.profile(subject, max_tokens=max_tokens)
+    if as_json:
+        terminal.print_reply(reply)
+    else:
+        show_profile(reply, subject, namespace)
+
+
 @app.command("list")
 def list_(
     invocation: typer.Context,

@@ -238,3 +238,23 @@ def _parsed(relations: list[str] | None) -> list[dict[str, str]] | None:
             raise BadParameter(f'{relation!r} is not like "Ana -lives_in-> Oslo".', param_hint="--relation")
         parsed.append(found.groupdict())
     return parsed or None
+
+
+@app.command()
+def reject(
+    source: Annotated[str, Argument(help="The fact's first end, as `graph` shows it.")],
+    relation: Annotated[str, Argument(help="Its type, such as lives_in.")],
+    target: Annotated[str, Argument(help="Its other end.")],
+    ends: Annotated[bool, Option("--ends", help="Reject the reading that it has ended instead.")] = False,
+    namespace: Namespace = "default",
+    as_json: Json = False,
+) -> None:
+    """Take away a fact that was misread from text, for good."""
+    from notegrove.client import Client
+
+    with Client(namespace=namespace) as client:
+        reply = client.reject(source, relation, target, ends=ends)
+    if as_json:
+        terminal.print_reply(reply)
+    else:
+        terminal.remark("Rejected.")

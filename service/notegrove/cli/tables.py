@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from notegrove.cli.terminal import block, plain, remark
-from notegrove.cli.views import hint_at_namespace, nothing_found, print_line, shortened, styled
+from notegrove.cli.views import hint_at_namespace, nothing_found, print_line, read_from, shortened, styled
 from notegrove.contract.curation import History, NotePage, Revision
 from notegrove.contract.keys import ApiKey
 from notegrove.contract.notes import LinkedNote, Note, Status
@@ -56,6 +56,12 @@ def show_note(note: LinkedNote) -> None:
     ]
     fields = {"id": [note.id], "layer": [note.layer], "session": _if_any(note.session), **_attributes(note)}
     fields |= {
+        "read facts": [
+            f"{fact.source} -{fact.type}-> {'…' if fact.ends and fact.target == fact.source else fact.target}"
+            + "".join(f" ({flag})" for flag in (fact.ends and "has ended", fact.conflict) if flag)
+            + f"  {read_from(fact.quote, fact.reader, fact.confidence)}"
+            for fact in note.read_facts
+        ],
         "links": links,
         "superseded by": _if_any(note.superseded_by),
         "key": _if_any(note.key),
@@ -94,6 +100,8 @@ def show_status(status: Status, url: str) -> None:
             "notes": [f"{status.notes:,}"],
             "entities": [f"{status.entities:,}"],
             "relations": [f"{status.relations:,}"],
+            "left out": [f"{status.facts_left_out:,} read facts, by the schema"]
+            * bool(status.facts_left_out),
             "jobs": [f"{jobs.pending:,} pending, {jobs.running:,} running, {jobs.failed:,} failed"],
             "LLM": [spent] if usage.calls else [],
             "explorer": [f"{url}/"],

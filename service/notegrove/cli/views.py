@@ -6,6 +6,7 @@ from rich.text import Text
 from notegrove.cli.terminal import block, plain, remark
 from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.contract.graph import CO_OCCURRENCE, Edge, GraphReply
+from notegrove.contract.profile import Profile
 from notegrove.contract.search import Answer, Context, Explanation, Hit, SearchReply
 
 SHOWN_CHARACTERS = 600
@@ -38,6 +39,17 @@ def show_context(reply: Context, namespace: str) -> None:
     else:
         nothing_found(namespace)
     _skipped(reply.degraded)
+
+
+def show_profile(reply: Profile, subject: str | None, namespace: str) -> None:
+    if reply.text:
+        print(block(reply.text))
+    if subject and not reply.subject:
+        _unknown(subject, [])
+    elif not reply.text:
+        remark("No facts or pinned rules found.")
+    if not reply.text:
+        hint_at_namespace(namespace)
 
 
 def show_graph(reply: GraphReply, entity: str, goal: str | None, namespace: str) -> None:
@@ -96,6 +108,13 @@ def _edge(edge: Edge, indent: str = "") -> None:
         (edge.target, ""),
         (f"  ({held}; {notes})", "dim"),
     )
+    if edge.quote:
+        print_line((f"{indent}  {read_from(edge.quote, edge.reader, edge.confidence)}", "dim"))
+
+
+def read_from(quote: str | None, reader: str | None, confidence: float | None) -> str:
+    sure = "" if confidence is None else f", {confidence:.0%} sure"
+    return f"“{' '.join((quote or '').split())}” read by {reader or 'a model'}{sure}"
 
 
 def _unknown(name: str, suggestions: list[str]) -> None:

@@ -55,6 +55,10 @@ class AsyncClient(BaseClient):
         """The best notes as text for a prompt, within a token budget."""
         return await self._run(self._calls.context(query, max_tokens, options))
 
+    async def profile(self, subject: str | None = None, *, max_tokens: int | None = None) -> models.Profile:
+        """The pinned rules and the current facts about a person or project. The default is the user."""
+        return await self._run(self._calls.profile(subject, max_tokens))
+
     async def answer(
         self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.QueryOptions]
     ) -> models.Answer:
@@ -141,6 +145,10 @@ class AsyncClient(BaseClient):
         """Accepts or rejects the fact that waits. The opposite decision undoes it."""
         return await self._run(self._calls.decide(conflict_id, action))
 
+    async def reject(self, source: str, type: str, target: str, *, ends: bool = False) -> models.Rejected:
+        """Takes away a fact that was misread from text, for good. With `ends`, the reading that it has ended."""
+        return await self._run(self._calls.reject(source, type, target, ends))
+
     async def status(self) -> models.Status:
         """What the namespace holds, and how many of its jobs wait."""
         return await self._run(self._calls.status())
@@ -152,7 +160,7 @@ class AsyncClient(BaseClient):
         return await self._run(self._calls.namespaces(limit, cursor))
 
     async def enrich(self, *, dry_run: bool = False) -> models.EnrichReply:
-        """Applies the configured LLM to the notes that it has not seen, or says what that would cost."""
+        """Applies the fact reader and the LLM to the notes that they have not seen, or says what that would cost."""
         return await self._run(self._calls.enrich(dry_run))
 
     async def diagnostics(self) -> models.Diagnostics:

@@ -55,6 +55,10 @@ class Client(BaseClient):
         """The best notes as text for a prompt, within a token budget."""
         return self._run(self._calls.context(query, max_tokens, options))
 
+    def profile(self, subject: str | None = None, *, max_tokens: int | None = None) -> models.Profile:
+        """The pinned rules and the current facts about a person or project. The default is the user."""
+        return self._run(self._calls.profile(subject, max_tokens))
+
     def answer(
         self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.QueryOptions]
     ) -> models.Answer:
@@ -139,6 +143,10 @@ class Client(BaseClient):
         """Accepts or rejects the fact that waits. The opposite decision undoes it."""
         return self._run(self._calls.decide(conflict_id, action))
 
+    def reject(self, source: str, type: str, target: str, *, ends: bool = False) -> models.Rejected:
+        """Takes away a fact that was misread from text, for good. With `ends`, the reading that it has ended."""
+        return self._run(self._calls.reject(source, type, target, ends))
+
     def status(self) -> models.Status:
         """What the namespace holds, and how many of its jobs wait."""
         return self._run(self._calls.status())
@@ -148,7 +156,7 @@ class Client(BaseClient):
         return self._run(self._calls.namespaces(limit, cursor))
 
     def enrich(self, *, dry_run: bool = False) -> models.EnrichReply:
-        """Applies the configured LLM to the notes that it has not seen, or says what that would cost."""
+        """Applies the fact reader and the LLM to the notes that they have not seen, or says what that would cost."""
         return self._run(self._calls.enrich(dry_run))
 
     def diagnostics(self) -> models.Diagnostics:

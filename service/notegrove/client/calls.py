@@ -18,6 +18,7 @@ from notegrove.contract.graph import GraphQuery
 from notegrove.contract.jobs import EnrichRequest
 from notegrove.contract.keys import NewKey
 from notegrove.contract.notes import WriteRequest
+from notegrove.contract.profile import ProfileRequest
 from notegrove.contract.search import AnswerRequest, ContextRequest, SearchRequest
 from notegrove.contract.sources import CursorQuery, Cursors, NewCursor
 
@@ -50,6 +51,10 @@ class Calls:
     ) -> Plan[models.Context]:
         request = self._request(ContextRequest, query=query, max_tokens=max_tokens, **options)
         return self._send("POST", "/v1/context", request, models.Context)
+
+    def profile(self, subject: str | None, max_tokens: int | None) -> Plan[models.Profile]:
+        request = self._request(ProfileRequest, subject=subject, max_tokens=max_tokens)
+        return self._send("POST", "/v1/profile", request, models.Profile)
 
     def answer(self, query: str, max_tokens: int | None, options: models.QueryOptions) -> Plan[models.Answer]:
         request = self._request(AnswerRequest, query=query, max_tokens=max_tokens, **options)
@@ -116,6 +121,10 @@ class Calls:
     def decide(self, conflict_id: str, action: str) -> Plan[models.FactConflict]:
         request = self._request(curation.Decision, action=action)
         return self._send_once("POST", f"/v1/conflicts/{_id(conflict_id)}", request, models.FactConflict)
+
+    def reject(self, source: str, type_: str, target: str, ends: bool) -> Plan[models.Rejected]:
+        request = self._request(curation.Rejection, source=source, type=type_, target=target, ends=ends)
+        return self._send("POST", "/v1/facts/reject", request, models.Rejected)
 
     def status(self) -> Plan[models.Status]:
         return self._send("GET", "/v1/status", self._request(Scoped), models.Status)

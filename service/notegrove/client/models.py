@@ -14,6 +14,7 @@ from notegrove.contract.curation import (
     NamespacePage,
     NotePage,
     Receipt,
+    Rejected,
     Revision,
 )
 from notegrove.contract.diagnostics import Diagnostics
@@ -31,6 +32,7 @@ from notegrove.contract.notes import (
     WriteReply,
     WriteResult,
 )
+from notegrove.contract.profile import Profile
 from notegrove.contract.search import Answer, Context, Filters, Hit, SearchReply
 
 __all__ = [
@@ -62,9 +64,11 @@ __all__ = [
     "NoteFields",
     "NoteLike",
     "NotePage",
+    "Profile",
     "QueryOptions",
     "Receipt",
     "Record",
+    "Rejected",
     "Revision",
     "SearchReply",
     "Status",

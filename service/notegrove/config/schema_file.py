@@ -25,11 +25,17 @@ _KEYS = (
     *("eventTypes", "defaultEventType", "eventTypeAliases", "entityTypes", "entityTypeAliases"),
     *("relationTypes", "relationTypeAliases", "inverseRelationAliases", "relationRules"),
     *("singleValuedRelations", "opposedRelations", "endingRules", "linkTypes"),
+    *("usuallySingleRelations", "looseEntityTypes"),
 )
 # Cortex Memory's files have these. Its `entityAliases` would turn names into type names.
 _IGNORED_KEYS = (
     *("entityAliases", "defaultEntityType", "highValueRelationTypes", "relatedToMaxRatio"),
     *("relatedToMaxAbsolute", "minRelationConfidence", "evidenceSpanRequired", "endpointMentionRequired"),
+)
+# A file may be older than these built-in types. One that declares such a name gives it its own meaning.
+_ADDED_LATER = frozenset(
+    {"Pet", "Role", "Thing", "Tech", "works_as", "studies_at", "reports_to", "has_partner", "has_sibling"}
+    | {"has_pet", "allergic_to", "follows_diet", "likes", "dislikes", "visited"}
 )
 _IDENTIFIER = re.compile(r"[^\W\d_]\w{0,63}")
 _NOTHING = Vocabulary((), {})
@@ -54,7 +60,7 @@ class _SchemaFile:
         events = self._vocabulary("eventTypes", "eventTypeAliases", base.events)
         entities = self._vocabulary("entityTypes", "entityTypeAliases", base.entities, STRUCTURAL_LABELS)
         relations = self._vocabulary("relationTypes", "relationTypeAliases", base.relations, STRUCTURAL_EDGES)
-        known = set(relations.names)
+        known = set(relations.names) - self._redeclared("relationTypes")
         inverses = self._aliases("inverseRelationAliases", relations, base.inverses.aliases)
         # Cortex lists `blocked_by` and its like as plain aliases, which would invert the fact.
         backwards = {type_key(alias) for alias in inverses}
@@ -72,11 +78,15 @@ class _SchemaFile:
             entities=entities,
             relations=Vocabulary(relations.names, forwards),
             inverses=Vocabulary((), inverses),
-            rules=self._rules(relations, entities),
-            single_valued=(
-                frozenset(self._known(node, relations) for node in self._items("singleValuedRelations"))
-                if "singleValuedRelations" in self._sections
-                else base.single_valued & known
+            rules=self._rules(relations, entities, known),
+            single_valued=self._chosen("singleValuedRelations", relations, base.single_valued & known),
+            usually_single=self._chosen(
+                "usuallySingleRelations", relations, base.usually_single.intersection(relations.names)
+            ),
+            loose_types=self._chosen(
+                "looseEntityTypes",
+                entities,
+                base.loose_types.intersection(entities.names) - self._redeclared("entityTypes"),
             ),
             opposed=(
                 frozenset(self._pair(node, relations) for node in self._items("opposedRelations"))
@@ -90,6 +100,14 @@ class _SchemaFile:
             ),
             links=self._vocabulary("linkTypes", "", base.links, STRUCTURAL_EDGES | {"supersedes"}),
         )
+
+    def _redeclared(self, key: str) -> frozenset[str]:
+        return _ADDED_LATER if key in self._sections else frozenset()
+
+    def _chosen(self, key: str, types: Vocabulary, inherited: frozenset[str]) -> frozenset[str]:
+        if key not in self._sections:
+            return inherited
+        return frozenset(self._known(node, types) for node in self._items(key))
 
     def _compose(self) -> Node:
         try:
@@ -120,8 +138,21 @@ class _SchemaFile:
             if type_key(name) in map(type_key, reserved):
                 self._fail(node, f"{name} is part of the graph's own structure; choose another name")
             names.append(name if key == "entityTypes" else name.lower())
-        bare = Vocabulary(tuple(dict.fromkeys(names)) or base.names, {})
+        taken = set(
+            map(
+                type_key, self._own_aliases(alias_key, *["inverseRelationAliases"] * (key == "relationTypes"))
+            )
+        )
+        inherited = tuple(
+            name for name in base.names if name not in _ADDED_LATER or type_key(name) not in taken
+        )
+        bare = Vocabulary(tuple(dict.fromkeys(names)) or inherited, {})
         return Vocabulary(bare.names, self._aliases(alias_key, bare, base.aliases))
+
+    def _own_aliases(self, *keys: str) -> Iterator[str]:
+        for key in self._sections.keys() & keys:
+            for left, right in self._pairs(self._sections[key]):
+                yield from map(self._text, right.value if isinstance(right, SequenceNode) else [left])
 
     def _aliases(self, key: str, types: Vocabulary, inherited: Mapping[str, str]) -> dict[str, str]:
         """Reads `type: [alias, alias]`, and also Cortex's `alias: type`."""
@@ -133,11 +164,11 @@ class _SchemaFile:
                 aliases[self._text(left)] = self._known(right, types)
         return aliases
 
-    def _rules(self, relations: Vocabulary, entities: Vocabulary) -> dict[str, RelationRule]:
+    def _rules(self, relations: Vocabulary, entities: Vocabulary, known: set[str]) -> dict[str, RelationRule]:
         if "relationRules" not in self._sections:
             # A built-in rule knows nothing of the file's own entity types, and would shut them out.
-            fits = set(entities.names) <= set(self._base.entities.names)
-            return {name: rule for name, rule in self._base.rules.items() if fits and name in relations.names}
+            fits = set(entities.names) <= set(self._base.entities.names) - self._redeclared("entityTypes")
+            return {name: rule for name, rule in self._base.rules.items() if fits and name in known}
         rules = {}
         for node in self._items("relationRules"):
             fields = self._fields(node, ("type", "fromTypes", "toTypes", "allowSelfLoop"), required=1)

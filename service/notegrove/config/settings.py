@@ -110,6 +110,11 @@ class Settings(BaseSettings):
     llm_timeout_seconds: float = Field(180, gt=0)
     llm_extra_body: dict[str, Any] = Field(default_factory=dict)
     llm_concurrency: int = Field(1, ge=1, le=64)
+    llm_window_notes: int = Field(8, ge=1, le=20)
+    llm_window_seconds: float = Field(20, ge=0, le=86_400)
+
+    read_facts: bool = True
+    reader_base_model: str | None = None
 
     workers: bool = True
     job_lease_seconds: float = Field(15, ge=1)

@@ -57,6 +57,7 @@ class NamespaceRecord(Request):
     llm_calls: Count = 0
     prompt_tokens: Count = 0
     completion_tokens: Count = 0
+    facts_left_out: Count = 0
 
 
 class Named(Request):
@@ -75,6 +76,9 @@ class EntityRecord(MentionRecord):
     """The key of the entity that a merge named, which may since have been merged itself."""
     same_as: Attribute | None = None
     """The key of the entity at the end of that chain, which stands for this one."""
+    merged_by: NoteId | None = None
+    """The note whose words a reader merged it on."""
+    kept_apart: bool | None = None
 
 
 class Triple(Request):
@@ -91,6 +95,11 @@ class ClaimRecord(Triple):
     sequence: Count = 0
     generated: bool = False
     quote: Attribute | None = None
+    reader: Attribute | None = None
+    confidence: float | None = None
+    stance: Literal["holds", "also", "ended", "ended_unnamed"] | None = None
+    since: Instant | None = None
+    sources: list[NoteId] | None = None
     conflict: Literal["pending", "accepted", "rejected", "overruled"] | None = None
     rival_id: NoteId | None = None
     accepted: Count = 0
@@ -156,6 +165,9 @@ class NoteRecord(Revisable):
     dismissed: list[Name] = []
     """The types of the notes that were made from it, and that a user erased."""
     jobs: list[Literal["enrich", "describe", "link", "evolve"]] = []
+    read_by: Attribute | None = None
+    unread: bool = False
+    """It waits for the local reader."""
     mentions: list[MentionRecord] = []
     claims: list[ClaimRecord] = []
     links: list[LinkRecord] = []

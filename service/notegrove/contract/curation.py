@@ -143,6 +143,10 @@ class ClaimedFact(Reply):
     time: datetime
     note_id: str
     quote: str | None
+    reader: str | None = None
+    confidence: float | None = None
+    ends: bool = False
+    """The note says that the fact no longer holds."""
 
 
 class FactConflict(Reply):
@@ -161,6 +165,21 @@ class ConflictPage(Reply):
 
 class Decision(Scoped):
     action: Annotated[Literal["accept", "reject"], AnyCase]
+
+
+class Rejection(Scoped):
+    """A fact that was read from text, as a graph reply or a note's `read_facts` gives it."""
+
+    source: Name
+    type: Name
+    target: Name
+    ends: bool = False
+    """Reject the reading that the fact has ended, rather than the fact."""
+
+
+class Rejected(Reply):
+    ids: list[str]
+    """Accepting these in the conflict queue undoes it."""
 
 
 class NamespaceSummary(Reply):

@@ -48,6 +48,10 @@ class Edge(Reply):
     valid_from: datetime
     valid_to: datetime | None
     note_ids: list[str]
+    quote: str | None = None
+    """For a fact that was read from text: the words of the first note that state it."""
+    reader: str | None = None
+    confidence: float | None = None
 
 
 class GraphReply(Reply):

@@ -47,6 +47,9 @@ class EnrichRequest(Scoped):
 class EnrichReply(Reply):
     model: str
     notes: int
+    """For the LLM if there is one, and else for the local reader."""
+    notes_to_read: int = 0
+    """For the local reader, which costs nothing."""
     estimated_calls: int
     estimated_prompt_tokens: int
     estimated_completion_tokens: int

@@ -184,8 +184,25 @@ class Note(ShownAttributes, _Said):
     repeated_at: datetime | None = None
 
 
+class ReadFact(Reply):
+    """What a reader drew from a note's text."""
+
+    id: str
+    source: str
+    type: str
+    target: str
+    """The source again, if the text ends a fact without naming its target."""
+    ends: bool
+    quote: str | None
+    reader: str | None
+    confidence: float | None
+    conflict: str | None
+    """Its status in the conflict queue."""
+
+
 class LinkedNote(Note):
     links: list[Link]
+    read_facts: list[ReadFact] = Field(default_factory=list)
 
 
 class JobCounts(Reply):
@@ -209,3 +226,5 @@ class Status(Reply):
     relations: int
     jobs: JobCounts
     usage: Usage = Usage()
+    facts_left_out: int = 0
+    """How many facts were read from text that the schema does not allow."""

@@ -17,9 +17,9 @@ from notegrove.graph import audit, enrichment, facts, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote
 from notegrove.graph.revisions import Change
-from notegrove.ingest.attributes import attribute_vector, queue_follow_up
+from notegrove.ingest.attributes import attribute_vector, queue_follow_up, queue_reading
 from notegrove.ingest.drafts import analyse, embed_parts
-from notegrove.ingest.retraction import GENERATED, Retraction
+from notegrove.ingest.retraction import Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.ingest.statements import Statement, StatementWriter
 from notegrove.language.text import fold, folded_holds_name, name_key
@@ -196,7 +196,7 @@ async def _commit(
             after.generated = Generated()
     if vectors.text:
         await retraction.made_from([after.id])
-        await retraction.statements([after.id], GENERATED)
+        await retraction.described([after.id])
         after.generated = Generated()
     if plan.statement:
         await _restate(tenant, tx, after, plan, vectors.names, retraction)
@@ -205,11 +205,15 @@ async def _commit(
     if vectors.text:
         parts = [*index_parts(after, limit=1), *vectors.text.parts[1:]]
         await notes.replace_text(tx, replace(vectors.text, note=after, parts=parts))
-        await queue_follow_up(tx, [vectors.text])
+        await queue_follow_up(tenant.engine, tx, [replace(vectors.text, note=after)])
     else:
         await notes.update(tx, [after])
         if after.generated != before.generated:
             await enrichment.replace_attribute_vectors(tx, {after.id: vector})
+    if vectors.text or bool(after.relations) != bool(before.relations):
+        await retraction.read([after], edited=True)
+        if not vectors.text:
+            await queue_reading(tenant.engine, tx, [after])
     if resupersede or after.time != before.time:
         await _resupersede(tx, after.id, plan.supersedes, retraction)
     await retraction.finish()

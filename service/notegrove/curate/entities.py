@@ -1,6 +1,5 @@
 """Merging and unmerging entities, and suggesting twins."""
 
-import re
 from difflib import SequenceMatcher
 
 from notegrove.contract.curation import Entity, Merge, TwinListing, TwinPage, Twins, Unmerge
@@ -11,7 +10,8 @@ from notegrove.graph import audit, entities, facts
 from notegrove.graph.database import Reader, Transaction
 from notegrove.graph.facts import Touched
 from notegrove.ingest.aliases import regroup
-from notegrove.language.text import fold, name_key, words
+from notegrove.language.names import digits_differ
+from notegrove.language.text import name_key, words
 from notegrove.recall.browse import list_entities
 from notegrove.runtime.tenant import Tenant
 
@@ -19,7 +19,6 @@ from notegrove.runtime.tenant import Tenant
 TWIN_SIMILARITY, SPELT_ALIKE_SIMILARITY = 1.35, 0.7
 SPELT_ALIKE = 0.8
 NEIGHBOURS = 4
-_NUMBERS = re.compile(r"\d+|[零一二三四五六七八九十]+")
 
 
 async def family_of(reader: Reader, name: str) -> tuple[StoredEntity, dict[str, StoredEntity]]:
@@ -56,7 +55,7 @@ async def unmerge(tenant: Tenant, request: Unmerge) -> Entity:
         entity, family = await family_of(tx, request.entity)
         if entity.merged_into is None:
             raise Conflict(f"{entity.name!r} is not merged into anything; name one of its aliases instead")
-        entity.merged_into = None
+        entity.merged_into, entity.merged_by, entity.kept_apart = None, None, True
         await _regroup_and_rebuild(tx, tenant, family)
         await audit.record(tx, tenant.actor, [("entity.unmerged", [entity.id])])
         return await entities.summary(tx, entity.key)
@@ -83,10 +82,6 @@ async def suggest_twins(tenant: Tenant, query: TwinListing) -> TwinPage:
         if _likely_twins(one, other, record.scale.of(cosine))
     }
     return TwinPage(twins=sorted(twins.values(), key=lambda pair: -pair.similarity), next_cursor=next_cursor)
-
-
-def digits_differ(one: str, other: str) -> bool:
-    return _NUMBERS.findall(fold(one)) != _NUMBERS.findall(fold(other))
 
 
 def _likely_twins(one: Mention, other: Mention, similarity: float) -> bool:

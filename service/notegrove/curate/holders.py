@@ -12,6 +12,7 @@ from notegrove.domain.records import StoredEntity, StoredNote
 from notegrove.graph import erasure, notes, revisions
 from notegrove.graph.database import Reader, Transaction
 from notegrove.ingest.retraction import Retraction
+from notegrove.language.kin import kin_of
 from notegrove.runtime.engine import Engine
 
 NOTES_PER_READ = 500
@@ -29,7 +30,8 @@ class Holders:
 
 
 async def find_holders(reader: Reader, family: Mapping[str, StoredEntity]) -> Holders:
-    names = [entity.name for entity in family.values()]
+    # The alias "sister" is no reason to erase what others say of theirs.
+    names = [e.name for e in family.values() if not (e.generated and e.same_as and kin_of(e.name))]
     suspects = await erasure.suspects(reader, names)
     # An alias such as "Ana's brother" is on no note but the one that gave it.
     longer = await asyncio.to_thread(

@@ -15,17 +15,18 @@ SUBJECTS_PER_COMMIT = 200
 
 async def apply_time_rules(engine: Engine) -> None:
     database, document = engine.database, engine.schema.as_document()
-    rules = digest(*(document[key] for key in ("singleValuedRelations", "opposedRelations", "endingRules")))
+    keys = ("singleValuedRelations", "usuallySingleRelations", "opposedRelations", "endingRules")
+    rules = digest(*(document[key] for key in keys))
     applied = (await store.read(database)).get("time_rules")
     if applied not in (None, rules):
         log.info("The schema's rules about time have changed. Rebuilding the facts.")
         async for namespace in store.every_namespace(database):
             after = ""
-            while keys := list(
+            while page := list(
                 await entities.page(database.reader(namespace), after, None, SUBJECTS_PER_COMMIT)
             ):
                 await database.write(
-                    namespace, partial(facts.rebuild, touched=Touched(engine.schema, dict.fromkeys(keys)))
+                    namespace, partial(facts.rebuild, touched=Touched(engine.schema, dict.fromkeys(page)))
                 )
-                after = keys[-1]
+                after = page[-1]
     await store.update(database, time_rules=rules)

@@ -11,6 +11,7 @@ from notegrove.contract.fields import NoteAttributes
 from notegrove.contract.generated import StoredAttributes
 from notegrove.contract.notes import Mention, NewRelation, Relation
 from notegrove.contract.times import FOREVER
+from notegrove.domain.speakers import is_program
 from notegrove.language.text import distinct, name_key
 
 KEYLESS = "keyless"
@@ -27,6 +28,9 @@ class Generated(BaseModel):
     """Every other note that they were made from."""
     by: str | None = None
     """The model's name, or KEYLESS. None until the note is described."""
+
+    def with_sources(self, further: Iterable[str]) -> "Generated":
+        return self.model_copy(update={"sources": list(dict.fromkeys([*further, *self.sources]))})
 
 
 class StoredNote(StoredAttributes):
@@ -73,6 +77,11 @@ class StoredNote(StoredAttributes):
         }
 
     @property
+    def is_read_for_facts(self) -> bool:
+        """A caller who stated relations has said what the facts are."""
+        return not (self.relations or self.made_by or is_program(self.speaker))
+
+    @property
     def all_tags(self) -> list[str]:
         return distinct(self.tags + self.generated.tags)
 
@@ -101,6 +110,10 @@ class StoredEntity:
     """The key that it was merged into, which may since have been merged itself."""
     same_as: str | None = None
     """The key at the end of that chain."""
+    merged_by: str | None = None
+    """The note whose text says that the two are one."""
+    kept_apart: bool | None = None
+    """A user undid a merge of it, so no reader makes another."""
 
     @property
     def root(self) -> str:

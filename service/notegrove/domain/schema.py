@@ -70,6 +70,8 @@ class Schema:
     opposed: frozenset[frozenset[str]]
     endings: tuple[EndingRule, ...]
     links: Vocabulary
+    usually_single: frozenset[str] = frozenset()
+    loose_types: frozenset[str] = frozenset()
 
     def relation(self, name: str) -> tuple[str, bool] | None:
         """The canonical type, and whether the name reads in the opposite direction."""
@@ -98,6 +100,7 @@ class Schema:
             "defaultEventType": self.default_event_type,
             "eventTypeAliases": self.events.aliases,
             "entityTypes": self.entities.names,
+            "looseEntityTypes": sorted(self.loose_types),
             "entityTypeAliases": self.entities.aliases,
             "relationTypes": self.relations.names,
             "relationTypeAliases": self.relations.aliases,
@@ -112,6 +115,7 @@ class Schema:
                 for name, rule in self.rules.items()
             ],
             "singleValuedRelations": sorted(self.single_valued),
+            "usuallySingleRelations": sorted(self.usually_single),
             "opposedRelations": sorted(map(sorted, self.opposed)),
             "endingRules": [asdict(rule) for rule in self.endings],
             "linkTypes": self.links.names,
@@ -120,7 +124,7 @@ class Schema:
     @cached_property
     def rivalrous(self) -> frozenset[str]:
         """The types whose facts can depend on facts about other targets of the same source."""
-        types = self.single_valued
+        types = self.single_valued | self.usually_single
         while (wider := types.union(*(pair for pair in self.opposed if pair & types))) != types:
             types = wider
         return types

@@ -5,6 +5,9 @@ import re
 from notegrove.language.text import fold
 from notegrove.language.wordlists import word_set
 
+USER = "user"
+"""The entity that "I" stands for in a note with no speaker."""
+
 _PROGRAMS = word_set(
     "assistant ai agent bot chatbot model llm system tool function gpt chatgpt 助手 ai助手 助理 机器人"
 )

@@ -2,32 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from heapq import heappop, heappush
 
 from notegrove.contract.times import FOREVER
+from notegrove.domain.claims import Claim
 from notegrove.domain.schema import Schema
+from notegrove.domain.weighing import weigh
 
-
-@dataclass(frozen=True)
-class Claim:
-    """One note asserted one relation at one time."""
-
-    id: str
-    note_id: str
-    type: str
-    target: str
-    time: datetime
-    valid_to: datetime | None = None
-    note_until: datetime = FOREVER
-    """When its note was superseded."""
-    sequence: int = 0
-    """Order of arrival. It only decides which side of a clash waits."""
-    accepted: int = 0
-    """Above 0 once a person chose this side of a clash. The latest choice is the highest."""
-    generated: bool = False
+Endings = Mapping[str, Sequence[datetime]]
+"""By relation type, the moments at which a rule of the schema ended the subject's facts."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +25,8 @@ class Interval:
     note_ids: tuple[str, ...]
     takes_over: bool
     """It closed another fact, which therefore holds until this one starts."""
+    read_from: str | None = None
+    """The claim that began it, unless a caller supplied the fact too."""
 
 
 @dataclass(frozen=True)
@@ -51,11 +39,13 @@ class Timeline:
 
 
 def build_timeline(
-    claims: Iterable[Claim], endings: Mapping[str, Sequence[datetime]], schema: Schema
+    claims: Sequence[Claim], endings: Endings, schema: Schema, read_endings: Endings | None = None
 ) -> Timeline:
-    """`endings` has, by relation type, the moments at which a schema rule ended this subject's facts."""
-    ordered = sorted(claims, key=lambda claim: (claim.time, -claim.accepted, claim.generated, claim.sequence))
+    """`read_endings` are those that a reader's claims set off, which end no supplied fact."""
+    weighed = weigh(claims, schema)
+    ordered = sorted(weighed.claims, key=lambda c: (c.time, -c.accepted, c.generated, c.sequence))
     standing, pending = _settle_clashes([claim for claim in ordered if _asserts(claim)], schema)
+    pending |= weighed.pending
     by_fact, by_type = defaultdict(list), defaultdict(list)
     for claim in standing:
         by_fact[claim.type, claim.target].append(claim)
@@ -68,13 +58,19 @@ def build_timeline(
     ends: dict[str, datetime] = {}
     for fact, group in by_fact.items():
         ends |= _stated_ends(group, limits[fact])
-    ruled = {relation: sorted(moments) for relation, moments in endings.items()}
+    ruled = {
+        (relation, read): sorted(
+            [*endings.get(relation, ()), *((read_endings or {}).get(relation, ()) if read else ())]
+        )
+        for relation in by_type
+        for read in (False, True)
+    }
     successions = {
         relation: _Succession(by_type[relation]) for relation in schema.single_valued & by_type.keys()
     }
-    closers: set[str] = set()
+    closers = weighed.closers
     for claim in standing:
-        ended = ruled.get(claim.type, [])
+        ended = ruled[claim.type, claim.generated]
         at = bisect_left(ended, claim.time)
         end = min([ends[claim.id], *ended[at : at + 1]])
         rivals = [
@@ -96,7 +92,7 @@ def build_timeline(
 
 def _asserts(claim: Claim) -> bool:
     """False for a claim that only reports an end, such as "she lived there until May"."""
-    return min(claim.valid_to or FOREVER, claim.note_until) > claim.time
+    return not claim.is_ending and min(claim.valid_to or FOREVER, claim.note_until) > claim.time
 
 
 def _opposites(relation: str, schema: Schema) -> list[str]:
@@ -112,21 +108,21 @@ def _exclude_each_other(one: Claim, other: Claim, schema: Schema) -> bool:
 def _settle_clashes(claims: list[Claim], schema: Schema) -> tuple[list[Claim], dict[str, str]]:
     """Of claims that exclude each other at the very same moment, the first stands and the rest wait.
 
-    A model's claim also waits if it would close a fact that a user stated.
+    A reader's claim also waits if it is opposed to a fact that a caller supplied.
     """
     standing, pending = [], {}
     latest: dict[tuple[str, str | None], Claim] = {}
     for claim in claims:
         places = [(claim.type, None), *((other, claim.target) for other in _opposites(claim.type, schema))]
         for held in filter(None, map(latest.get, places)):
-            outranked = claim.generated and not claim.accepted and not held.generated
+            outranked = claim.generated and not (claim.accepted or held.generated) and held.type != claim.type
             if (held.time == claim.time or outranked) and _exclude_each_other(claim, held, schema):
                 pending[claim.id] = held.id
                 break
         else:
             standing.append(claim)
             for place in ((claim.type, None), (claim.type, claim.target)):
-                # A model that repeats a user's fact does not make it its own.
+                # A reader that repeats a caller's fact does not make it its own.
                 held = latest.get(place, claim)
                 if not claim.generated or held.generated or held.target != claim.target:
                     latest[place] = claim
@@ -196,5 +192,11 @@ def _runs(claims: list[Claim], ends: Mapping[str, datetime]) -> list[tuple[list[
 def _interval(run: list[Claim], end: datetime, takes_over: bool) -> Interval:
     note_ids = tuple(dict.fromkeys(claim.note_id for claim in run))
     return Interval(
-        run[0].type, run[0].target, run[0].time, None if end == FOREVER else end, note_ids, takes_over
+        run[0].type,
+        run[0].target,
+        run[0].time,
+        None if end == FOREVER else end,
+        note_ids,
+        takes_over,
+        run[0].id if all(claim.generated for claim in run) else None,
     )

@@ -12,7 +12,7 @@ from notegrove.evolve.evolve import LINKED_NOTES, evolve_keyless
 from notegrove.evolve.link import NEAR, NEAR_NOTES, Topics, link_keyless, neighbours
 from notegrove.graph import enrichment, entities, jobs, notes
 from notegrove.graph.database import Transaction
-from notegrove.graph.jobs import Held, Kind
+from notegrove.graph.jobs import Held
 from notegrove.graph.revisions import Change
 from notegrove.ingest.attributes import regenerate, save_generated
 from notegrove.ingest.statements import Statement, StatementWriter
@@ -54,7 +54,7 @@ async def enrich(tenant: Tenant, held: list[Held]) -> None:
                 changes += await _evolve(tx, linked_to, current, topics)
         await save_generated(tx, changes)
         if tenant.engine.chat:
-            await jobs.enqueue(tx, Kind.DESCRIBE, ids)
+            await jobs.gather(tx, ids, tenant.engine.window.notes, tenant.engine.window.wait)
 
     await tenant.write(work, create=False)
 

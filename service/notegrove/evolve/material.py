@@ -7,6 +7,8 @@ from notegrove.domain.records import StoredNote
 from notegrove.language.text import cut_to_tokens, distinct, is_mostly_chinese, one_line, terms
 
 NOTE_TOKENS, NEIGHBOUR_TOKENS = 500, 120
+# More than NOTE_TOKENS can hold.
+READ_CHARACTERS = 4_000
 FEWEST_TERMS = 3
 LONGEST_LABEL, LONGEST_SENTENCE = 40, 300
 
@@ -19,6 +21,10 @@ def shown(note: StoredNote, tokens: int = NEIGHBOUR_TOKENS) -> dict[str, str]:
         **speaker,
         "text": one_line(cut_to_tokens(note.content, tokens)),
     }
+
+
+def is_cut(note: StoredNote) -> bool:
+    return cut_to_tokens(note.content, NOTE_TOKENS) != note.content
 
 
 def language(note: StoredNote) -> str:

@@ -10,6 +10,7 @@ from notegrove.contract.notes import Usage
 from notegrove.contract.times import HORIZON
 from notegrove.domain.records import StoredNote
 from notegrove.graph.database import Reader, Transaction, packed
+from notegrove.graph.holes import whole
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,20 @@ class NewLink:
     def newer_and_older(self) -> tuple[str, str]:
         older, newer = sorted((self.note, self.other), key=lambda note: (note.time, note.sequence))
         return newer.id, older.id
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Which models have seen a note."""
+
+    id: str
+    time: str
+    characters: int
+    speaker: str | None
+    is_plain: bool
+    """A caller sent it, with no relations."""
+    generated_by: str | None
+    read_by: str | None
 
 
 async def turns_before(reader: Reader, ids: Iterable[str]) -> dict[str, list[str]]:
@@ -109,10 +124,15 @@ async def parts_without_vectors(reader: Reader, slot: str, note_id: str, limit: 
     return [(row["start"], row["end"]) for row in rows]
 
 
-async def not_described_by(reader: Reader, model: str, after: str, limit: int) -> dict[str, int]:
-    """The length of each such note, by id."""
-    rows = await reader.rows("enrichment.not_described_by", model=model, after=after, limit=limit)
-    return {row["id"]: row["characters"] for row in rows}
+async def progress(reader: Reader, after: Progress | None, limit: int) -> list[Progress]:
+    """A page of the current notes, oldest first."""
+    return await reader.read(
+        "enrichment.progress",
+        lambda rows: [Progress(**whole(row["note"], "id", "time", "characters")) for row in rows],
+        time=after.time if after else "0001-01-01T00:00Z",
+        id=after.id if after else "",
+        limit=limit,
+    )
 
 
 async def count_tokens(tx: Transaction, usage: Usage) -> None:

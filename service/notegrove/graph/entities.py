@@ -66,6 +66,13 @@ async def nearest(reader: Reader, slot: str, vector: NDArray[np.float32], limit:
     return {row["name"]: row["cosine"] for row in rows if row["name"]}
 
 
+async def near_any(reader: Reader, slot: str, vectors: Sequence[NDArray[np.float32]], each: int) -> set[str]:
+    """The names nearest to any of the vectors."""
+    wanted = list(map(packed, vectors))
+    rows = await reader.rows("entities.nearest", slot=slot, vectors=wanted, limit=each) if wanted else []
+    return {row["name"] for row in rows if row["name"]}
+
+
 async def page(reader: Reader, after: str, entity_type: str | None, limit: int) -> dict[str, Entity]:
     """By key, in order. Merged names appear as aliases."""
 

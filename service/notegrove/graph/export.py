@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from datetime import datetime
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar
 
 from notegrove.contract.backup import (
     AuditRecord,
@@ -18,6 +18,7 @@ from notegrove.contract.backup import (
 from notegrove.domain.budgets import within_budget
 from notegrove.graph.database import Reader, Row, native
 from notegrove.graph.holes import Model, built, whole
+from notegrove.graph.jobs import Kind
 from notegrove.graph.notes import CHARACTERS_PER_READ
 from notegrove.graph.properties import from_properties
 
@@ -26,7 +27,7 @@ Item = TypeVar("Item")
 # The audit entry of a restore. Exports leave it out, so that a restored copy exports as its original does.
 RESTORED = "note.restored"
 PAGE = 200
-_JOB_KINDS = list(get_args(get_args(NoteRecord.model_fields["jobs"].annotation)[0]))
+_JOB_KINDS = [Kind.ENRICH.value, Kind.DESCRIBE.value, Kind.READ.value]
 
 
 async def namespace(reader: Reader) -> NamespaceRecord | None:
@@ -99,7 +100,11 @@ def _note(row: Row) -> Iterator[Record]:
     note = whole(row["note"], "id", "recorded_at", "layer", "content")
     attached = {name: [_plain(whole(item)) for item in row[name]] for name in ("mentions", "claims", "links")}
     fields = from_properties(note).model_dump() | attached
-    yield _record(NoteRecord, fields | {"jobs": row["jobs"], "dismissed": note.get("dismissed")})
+    fields |= {
+        "jobs": [kind for kind in row["jobs"] if kind != Kind.READ],
+        "unread": Kind.READ in row["jobs"],
+    }
+    yield _record(NoteRecord, fields | {name: note.get(name) for name in ("dismissed", "read_by")})
     fixed = {name: note[name] for name in ("id", "recorded_at", "layer", "content")}
     for held in filter(None, row["revisions"]):
         fields = held | from_properties(fixed | held).model_dump()

@@ -8,8 +8,9 @@ from datetime import datetime
 
 from notegrove.contract.curation import ClaimedFact, FactConflict
 from notegrove.contract.notes import Relation
+from notegrove.domain.claims import Claim, Evidence
 from notegrove.domain.schema import Schema
-from notegrove.domain.timeline import Claim, Interval, Timeline, build_timeline
+from notegrove.domain.timeline import Interval, Timeline, build_timeline
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, native
 from notegrove.graph.holes import built
 from notegrove.language.text import name_key
@@ -26,9 +27,8 @@ class NewClaim:
     target: str
     time: datetime
     valid_to: datetime | None = None
-    generated: bool = False
-    quote: str | None = None
-    """The words that a model drew it from."""
+    evidence: Evidence | None = None
+    """For one that a reader drew from the text."""
 
 
 @dataclass
@@ -40,7 +40,9 @@ class Touched:
 
     def fact(self, source: str, relation: str, target: str) -> None:
         targets = self.subjects.setdefault(source, set())
-        if targets is not None:
+        if source == target:
+            self.subject(source)  # an ending that names no target may end any
+        elif targets is not None:
             targets.add(target)
         for rule in self.schema.endings:
             if rule.type == relation:
@@ -63,13 +65,17 @@ async def add_claims(tx: Transaction, claims: Iterable[NewClaim]) -> None:
                 "valid_to": in_utc(claim.valid_to),
                 "sequence": tx.next_sequence(),
                 "accepted": 0,
-                "generated": claim.generated,
-                "quote": claim.quote,
+                "generated": bool(claim.evidence),
+                **(_evidence(claim.evidence) if claim.evidence else {}),
             },
         }
         for claim in claims
     ]
     await tx.write_all("facts.add_claims", rows)
+
+
+def _evidence(evidence: Evidence) -> Row:
+    return vars(evidence) | {"since": in_utc(evidence.since), "sources": list(evidence.sources) or None}
 
 
 async def rebuild(tx: Transaction, touched: Touched, mark: bool = True) -> set[str]:
@@ -81,17 +87,18 @@ async def rebuild(tx: Transaction, touched: Touched, mark: bool = True) -> set[s
         {"subject": subject, "targets": None if targets is None else sorted(targets)}
         for subject, targets in touched.subjects.items()
     ]
-    scoped = {"scopes": scopes, "rivalrous": sorted(schema.rivalrous)}
     rules = [
         {"type": rule.type, "ends": rule.ends, "edge": "SUBJECT" if rule.of == "source" else "OBJECT"}
         for rule in schema.endings
     ]
-    rows = await tx.rows("facts.claims_in_scopes", endings=rules, **scoped)
+    rows = await tx.rows(
+        "facts.claims_in_scopes", endings=rules, scopes=scopes, rivalrous=sorted(schema.rivalrous)
+    )
     if sum(len(row["claims"]) for row in rows) > CLAIMS_WITHOUT_A_THREAD:
         edges, marks, waiting = await asyncio.to_thread(_settled, rows, schema)
     else:
         edges, marks, waiting = _settled(rows, schema)
-    await tx.rows("facts.clear_edges", **scoped)
+    await tx.rows("facts.clear_edges", scopes=[row["scope"] for row in rows])
     await tx.write_all("facts.add_edges", edges)
     await tx.write_all("facts.mark", marks if mark else [])
     return waiting
@@ -102,34 +109,37 @@ def _settled(rows: list[Row], schema: Schema) -> tuple[list[Row], list[Row], set
     marks: list[Row] = []
     waiting: set[str] = set()
     for row in rows:
-        endings = defaultdict(list)
+        subject = row["scope"]["subject"]
+        endings: dict[bool, dict[str, list[datetime]]] = {False: defaultdict(list), True: defaultdict(list)}
         for ending in row["endings"]:
-            endings[ending["type"]].append(native(ending["time"]))
+            endings[ending["read"]][ending["type"]].append(native(ending["time"]))
         # A merge can turn a fact between two names into a loop.
         claims = [
             _claim(fields)
             for fields in row["claims"]
-            if not schema.violation(fields["type"], None, None, loop=fields["target"] == row["subject"])
+            if fields["stance"] == "ended_unnamed"
+            or not schema.violation(fields["type"], None, None, loop=fields["target"] == subject)
         ]
-        timeline = build_timeline(claims, endings, schema)
-        edges += [_edge(row["subject"], interval) for interval in timeline.intervals]
+        timeline = build_timeline(claims, endings[False], schema, endings[True])
+        by_id = {fields["id"]: fields for fields in row["claims"]}
+        edges += [_edge(subject, each, by_id.get(each.read_from, {})) for each in timeline.intervals]
         marks += _marks(row["claims"], timeline)
         waiting |= timeline.pending.keys()
     return edges, marks, waiting
 
 
 def _claim(fields: Row) -> Claim:
-    times = {key: native(fields[key]) for key in ("time", "valid_to", "note_until")}
+    times = {key: native(fields[key]) for key in ("time", "valid_to", "note_until", "since")}
     return Claim(**{key: value for key, value in (fields | times).items() if key in Claim.__annotations__})
 
 
-def _edge(source: str, interval: Interval) -> Row:
+def _edge(source: str, interval: Interval, read: Row) -> Row:
     properties = {key: getattr(interval, key) for key in ("valid_from", "valid_to", "note_ids", "takes_over")}
     return {
         "source": source,
         "type": interval.type.upper(),
         "target": interval.target,
-        "properties": properties,
+        "properties": properties | {key: read.get(key) for key in ("quote", "reader", "confidence")},
     }
 
 
@@ -137,6 +147,8 @@ def _marks(claims: list[Row], timeline: Timeline) -> Iterator[Row]:
     """What the timeline says of each claim, where that differs from what is stored."""
     accepted = {fields["id"]: fields["accepted"] for fields in claims}
     for fields in claims:
+        if fields["rejected"]:
+            continue
         stored = {key: fields[key] for key in ("id", "conflict", "rival_id")} | {
             "ended_at": native(fields["ended_at"])
         }
@@ -166,10 +178,10 @@ async def touch_entities(tx: Transaction, keys: list[str], touched: Touched) -> 
         touched.fact(row["source"], row["type"], row["target"])
 
 
-async def retract(tx: Transaction, note_ids: list[str], generated: Sequence[bool], touched: Touched) -> int:
-    """Removes the notes' claims: the generated ones, the supplied ones or both. Returns how many."""
+async def retract(tx: Transaction, note_ids: list[str], touched: Touched) -> int:
+    """Removes all of the notes' claims. Returns how many."""
     await touch_stated_by(tx, note_ids, touched)
-    [row] = await tx.rows("facts.retract", ids=note_ids, generated=list(generated))
+    [row] = await tx.rows("facts.retract", ids=note_ids)
     return int(row["claims"])
 
 
@@ -200,6 +212,8 @@ def _conflicts(rows: list[Row]) -> list[FactConflict]:
     for row in rows:
         sides = [built(ClaimedFact, side | {"time": native(side["time"])}) for side in row["sides"]]
         candidate, existing = [*sides, None, None][:2]
+        if candidate and existing and candidate.ends and candidate.source == candidate.target:
+            candidate.target = existing.target
         times = {key: native(row["conflict"][key]) for key in ("recorded_at", "updated_at")}
         found.append(
             built(FactConflict, row["conflict"] | times | {"candidate": candidate, "existing": existing})
@@ -207,10 +221,10 @@ def _conflicts(rows: list[Row]) -> list[FactConflict]:
     return found
 
 
-async def decide(tx: Transaction, claim_id: str, accept: bool) -> None:
+async def decide(tx: Transaction, claim_ids: Iterable[str], accept: bool) -> None:
     mark = (
         {"conflict": "accepted", "accepted": tx.next_sequence()}
         if accept
         else {"conflict": "rejected", "accepted": 0}
     )
-    await tx.write_all("facts.mark", [{"id": claim_id, "ended_at": None, **mark}])
+    await tx.write_all("facts.mark", [{"id": claim_id, "ended_at": None, **mark} for claim_id in claim_ids])

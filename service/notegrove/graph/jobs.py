@@ -16,6 +16,9 @@ class Lane(StrEnum):
     QUICK = "quick"
     EMBED = "embed"
     MODEL = "model"
+    READ = "read"
+    BACKLOG = "backlog"
+    """Facts to read from imports and long notes, which must not hold up those of a new turn."""
 
 
 class Kind(StrEnum):
@@ -23,15 +26,26 @@ class Kind(StrEnum):
     """All three steps, in their keyless form."""
     EMBED = "embed"
     """The remaining parts of a long note."""
+    READ = "read"
+    """A note's facts, with the local reader."""
     DESCRIBE = "describe"
-    LINK = "link"
-    EVOLVE = "evolve"
+    """The three steps and the facts, with an LLM."""
     EXTRACT = "extract"
     REFLECT = "reflect"
 
     @property
     def lane(self) -> Lane:
-        return {Kind.ENRICH: Lane.QUICK, Kind.EMBED: Lane.EMBED}.get(self, Lane.MODEL)
+        return {Kind.ENRICH: Lane.QUICK, Kind.EMBED: Lane.EMBED, Kind.READ: Lane.READ}.get(self, Lane.MODEL)
+
+
+BATCHED = [Kind.ENRICH.value, Kind.READ.value, Kind.DESCRIBE.value]
+
+
+@dataclass(frozen=True)
+class NewJob:
+    kind: Kind
+    subject: str
+    lane: Lane | None = None
 
 
 @dataclass(frozen=True)
@@ -49,18 +63,28 @@ class Held:
 async def enqueue(
     tx: Transaction, kind: Kind, subjects: Iterable[str], delay: timedelta = timedelta()
 ) -> None:
+    await enqueue_all(tx, (NewJob(kind, subject) for subject in subjects), delay)
+
+
+async def enqueue_all(tx: Transaction, new: Iterable[NewJob], delay: timedelta = timedelta()) -> None:
     """A subject has at most one job of a kind."""
     rows = [
         {
-            "id": f"{kind}:{subject}",
-            "kind": kind.value,
-            "subject": subject,
-            "lane": kind.lane.value,
+            "id": f"{job.kind}:{job.subject}",
+            "kind": job.kind.value,
+            "subject": job.subject,
+            "lane": (job.lane or job.kind.lane).value,
             "run_at": tx.now + delay + timedelta(microseconds=at),
         }
-        for at, subject in enumerate(dict.fromkeys(subjects))
+        for at, job in enumerate(dict.fromkeys(new))
     ]
     await tx.write_all("jobs.enqueue", rows)
+
+
+async def gather(tx: Transaction, subjects: Iterable[str], window: int, wait: timedelta) -> None:
+    """Queues notes for the LLM. They wait for enough others to fill a window, but no longer than `wait`."""
+    await enqueue(tx, Kind.DESCRIBE, subjects, wait)
+    await tx.rows("jobs.hasten", window=window, wait=wait)
 
 
 async def next_namespace(database: Database, lane: Lane, after: str, now: datetime) -> str | None:
@@ -71,8 +95,10 @@ async def next_namespace(database: Database, lane: Lane, after: str, now: dateti
     return None
 
 
-async def claim(tx: Transaction, lane: Lane, limit: int, lease: timedelta) -> list[Held]:
-    rows = await tx.rows("jobs.claim", lane=lane.value, limit=limit, lease=new_id(), expires=tx.now + lease)
+async def claim(tx: Transaction, lane: Lane, limit: int, lease: timedelta, early: timedelta) -> list[Held]:
+    """The job that is due first. If its kind is batched, others join it, even those due within `early`."""
+    times = {"expires": tx.now + lease, "soon": tx.now + early}
+    rows = await tx.rows("jobs.claim", lane=lane.value, limit=limit, batched=BATCHED, lease=new_id(), **times)
     return [Held(**row["job"]) for row in rows]
 
 
@@ -111,8 +137,8 @@ async def _change(tx: Transaction, changes: list[tuple[Held, Row]]) -> None:
     )
 
 
-async def cancel(tx: Transaction, subjects: Iterable[str]) -> None:
-    await tx.rows("jobs.cancel", ids=[f"{kind}:{subject}" for subject in subjects for kind in Kind])
+async def cancel(tx: Transaction, subjects: Sequence[str], kinds: Iterable[Kind] = Kind) -> None:
+    await tx.rows("jobs.cancel", ids=[f"{kind}:{subject}" for kind in kinds for subject in subjects])
 
 
 async def page(reader: Reader, state: str | None, after: str, limit: int) -> list[Job]:
@@ -123,3 +149,7 @@ async def page(reader: Reader, state: str | None, after: str, limit: int) -> lis
 async def retry(tx: Transaction, ids: list[str] | None) -> int:
     [row] = await tx.rows("jobs.retry", ids=ids)
     return int(row["jobs"])
+
+
+async def revive_reading(database: Database, now: datetime) -> None:
+    await database.rows("jobs.revive_reading", now=now)

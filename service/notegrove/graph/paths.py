@@ -56,18 +56,24 @@ async def hop(reader: Reader, keys: Collection[str], lens: Lens, limit: int) -> 
 def _steps(rows: list[Row]) -> list[Step]:
     steps = []
     for step in rows[0]["steps"]:
-        near, near_name, far, far_name, far_type, degree, forwards, relation, start, end, note_ids = step
+        near, near_name, far, far_name, far_type, degree, forwards, relation, start, end, note_ids, read = (
+            step
+        )
         if near is None or far is None:
             raise Vanished
         source, target = (near_name, far_name) if forwards else (far_name, near_name)
-        edge = _edge(source, relation, target, start, end, note_ids)
+        edge = _edge(source, relation, target, start, end, note_ids, **read)
         steps.append(Step(near, far, Mention(name=far_name, type=far_type), degree, edge))
     return steps
 
 
-def _edge(source: str, relation: str, target: str, start: object, end: object, note_ids: list[str]) -> Edge:
+def _edge(
+    source: str, relation: str, target: str, start: object, end: object, note_ids: list[str], **read: object
+) -> Edge:
     times = {"valid_from": native(start), "valid_to": native(end)}
-    return built(Edge, {"source": source, "type": relation, "target": target, "note_ids": note_ids, **times})
+    return built(
+        Edge, {"source": source, "type": relation, "target": target, "note_ids": note_ids, **times, **read}
+    )
 
 
 async def co_occurring(

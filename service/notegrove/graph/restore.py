@@ -54,9 +54,8 @@ async def attach(tx: Transaction, created: Sequence[NoteRecord], touched: Touche
     await tx.rows(
         "restore.chain", ids=[note.id for note in created if note.layer == "message" and note.session]
     )
-    await tx.write_all(
-        "restore.dismissed", [{"id": n.id, "types": n.dismissed} for n in created if n.dismissed]
-    )
+    marks = [{"id": n.id, "dismissed": n.dismissed or None, "read_by": n.read_by} for n in created]
+    await tx.write_all("restore.marks", [mark for mark in marks if mark["dismissed"] or mark["read_by"]])
     claims = {
         claim.id: {
             "note_id": note.id,

@@ -48,12 +48,12 @@ class Found:
     def crowded(self) -> bool:
         return len(self.candidates) - len(self._notes) >= LEAST_PER_INDEX // 2
 
-    def on_cards(self, ids: Sequence[str], whole_text: bool) -> dict[str, StoredNote]:
+    def on_cards(self, ids: Sequence[str]) -> dict[str, StoredNote]:
         """Those of the notes that the search has fetched all of."""
         return {
             note_id: from_card(one.text, one.rest)
             for note_id in ids
-            if not ((one := self._notes[note_id]).card.partial or (whole_text and one.card.first_part_end))
+            if not ((one := self._notes[note_id]).card.partial or one.card.first_part_end)
         }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from notegrove.domain.records import StoredEntity
-from notegrove.graph import entities, facts
+from notegrove.graph import audit, entities, facts, reading
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
 
@@ -15,6 +15,7 @@ async def regroup(tx: Transaction, family: dict[str, StoredEntity], touched: Tou
         while root.merged_into:
             root = family[root.merged_into]
         entity.same_as = None if root is entity else root.key
+        entity.merged_by = entity.merged_by if entity.same_as else None
     await entities.save(tx, list(family.values()), {})
     await facts.touch_entities(tx, list(family), touched)
 
@@ -50,3 +51,26 @@ def _bequeath(leaving: StoredEntity, families: dict[str, StoredEntity]) -> None:
     for entity in families.values():
         if entity.merged_into == leaving.key:
             entity.merged_into, heir = heir, heir or entity.key
+
+
+async def merge_read(tx: Transaction, alias: str, into: str, note_id: str | None, touched: Touched) -> None:
+    """A reader's merge of two keys. It moves no entity that a user named, or took out of a merge."""
+    known = await entities.get_many(tx, [alias, into])
+    if alias in known and into in known and known[alias].root != known[into].root:
+        family = await entities.with_aliases(tx, [known[alias].root, known[into].root])
+        for moved, target in ((family[alias], family[into]), (family[into], family[alias])):
+            if moved.generated and not (moved.merged_into or moved.kept_apart or target.kept_apart):
+                moved.merged_into, moved.merged_by = target.key, note_id
+                await regroup(tx, family, touched)
+                await audit.record(tx, "reader", [("entity.merged", [moved.id, target.id])])
+                return
+
+
+async def unmerge_read(tx: Transaction, note_ids: list[str], touched: Touched) -> None:
+    """Undoes the merges that rest on these notes' words."""
+    if roots := await reading.merged_by(tx, note_ids):
+        family = await entities.with_aliases(tx, roots)
+        for entity in family.values():
+            if entity.merged_by in note_ids:
+                entity.merged_into = None
+        await regroup(tx, family, touched)

@@ -6,11 +6,14 @@ from notegrove.contract.errors import ModelRefused
 from notegrove.domain.records import KEYLESS, Generated, StoredNote
 from notegrove.graph import audit, enrichment, jobs, notes, revisions
 from notegrove.graph.database import Transaction
-from notegrove.graph.jobs import Kind
+from notegrove.graph.jobs import Kind, Lane, NewJob
 from notegrove.graph.notes import IndexedNote
 from notegrove.graph.revisions import Change
 from notegrove.providers.embedder import Vector
-from notegrove.runtime.engine import VectorSpace
+from notegrove.runtime.engine import Engine, VectorSpace
+
+# A longer note would keep the next turn waiting for the reader.
+TURN_CHARACTERS = 4_000
 
 
 def regenerate(before: StoredNote, generated: Generated, cause: str, evidence: Sequence[str] = ()) -> Change:
@@ -65,10 +68,29 @@ async def attribute_vectors(by_id: Mapping[str, Generated], space: VectorSpace) 
     return {note_id: vectors.get(note_id) for note_id in by_id}
 
 
-async def queue_follow_up(tx: Transaction, entries: Iterable[IndexedNote]) -> None:
+async def queue_follow_up(
+    engine: Engine, tx: Transaction, entries: Sequence[IndexedNote], bulk: bool = False
+) -> None:
     """The work that waits for notes that were just written."""
-    written = list(entries)
-    await jobs.enqueue(tx, Kind.ENRICH, [entry.note.id for entry in written])
-    await jobs.enqueue(
-        tx, Kind.EMBED, [entry.note.id for entry in written if len(entry.vectors) < len(entry.parts)]
+    written = [entry.note for entry in entries]
+    unfinished = [entry.note for entry in entries if len(entry.vectors) < len(entry.parts)]
+    await jobs.enqueue_all(
+        tx,
+        [
+            *(NewJob(Kind.ENRICH, note.id) for note in written),
+            *(NewJob(Kind.EMBED, note.id) for note in unfinished),
+            *_reading(engine, written, bulk),
+        ],
     )
+
+
+async def queue_reading(engine: Engine, tx: Transaction, stored: Iterable[StoredNote]) -> None:
+    await jobs.enqueue_all(tx, _reading(engine, stored, bulk=False))
+
+
+def _reading(engine: Engine, stored: Iterable[StoredNote], bulk: bool) -> list[NewJob]:
+    return [
+        NewJob(Kind.READ, note.id, Lane.BACKLOG if bulk or len(note.content) > TURN_CHARACTERS else None)
+        for note in stored
+        if engine.fact_reader and note.is_read_for_facts
+    ]

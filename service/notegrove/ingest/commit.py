@@ -9,7 +9,7 @@ from notegrove.graph import audit, notes, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote, Taken
 from notegrove.graph.revisions import Change
-from notegrove.ingest.attributes import queue_follow_up
+from notegrove.ingest.attributes import queue_follow_up, queue_reading
 from notegrove.ingest.drafts import Batch, Draft, taken_by
 from notegrove.ingest.repeats import RepeatFinder
 from notegrove.ingest.statements import Entered, StatementWriter
@@ -17,7 +17,9 @@ from notegrove.language.text import distinct, name_key
 from notegrove.runtime.engine import Engine
 
 
-async def commit(engine: Engine, batch: Batch, actor: str, tx: Transaction) -> list[WriteResult]:
+async def commit(
+    engine: Engine, batch: Batch, actor: str, tx: Transaction, bulk: bool = False
+) -> list[WriteResult]:
     wanted = [draft for draft in batch.drafts if draft.wanted]
     pending = _Commit(
         tx,
@@ -26,7 +28,7 @@ async def commit(engine: Engine, batch: Batch, actor: str, tx: Transaction) -> l
         await StatementWriter.open(tx, engine.schema, [draft.statement for draft in wanted]),
     )
     results = [pending.decide(draft) for draft in batch.drafts]
-    await pending.save(batch, actor)
+    await pending.save(engine, batch, actor, bulk)
     return results
 
 
@@ -82,14 +84,16 @@ class _Commit:
         self._log.append(("note.repeated" if original else "note.stored", [note_id]))
         return result
 
-    async def save(self, batch: Batch, actor: str) -> None:
+    async def save(self, engine: Engine, batch: Batch, actor: str, bulk: bool) -> None:
         tx, fresh = self._tx, list(self._fresh.values())
         turns = [entry.note for entry in fresh if entry.note.layer == "message" and entry.note.session]
         pairs = await notes.place_turns(tx, turns)
         await notes.create(tx, fresh)
         await notes.chain(tx, pairs)
-        await queue_follow_up(tx, fresh)
+        await queue_follow_up(engine, tx, fresh, bulk)
         await self._save_repeated(actor)
+        # What is said again holds again.
+        await queue_reading(engine, tx, (c.after for c in self._repeated.values() if c.after.repeated_at))
         await notes.keep_further_keys(tx, self._further_keys)
         await self._save_supersessions()
         waiting = await self._statements.save(batch.name_vectors)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from notegrove.contract.curation import Receipt
 from notegrove.contract.notes import Relation
 from notegrove.domain.records import Generated, StoredNote
-from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes, reflection
+from notegrove.graph import enrichment, entities, erasure, facts, jobs, notes, reading, reflection
 from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
 from notegrove.graph.jobs import Kind
-from notegrove.ingest.aliases import tidy
+from notegrove.ingest.aliases import tidy, unmerge_read
 from notegrove.runtime.engine import Engine
 
 SUPPLIED, GENERATED, BOTH = [False], [True], [False, True]
@@ -25,10 +25,17 @@ class Retraction:
         self._unmentioned: set[str] = set()
         self._receipt = Receipt()
 
-    async def statements(self, note_ids: list[str], generated: Sequence[bool]) -> None:
-        """Removes the notes' claims and mentions."""
-        self._receipt.claims += await facts.retract(self._tx, note_ids, generated, self.touched)
-        self._unmentioned |= await entities.unmention(self._tx, note_ids, generated)
+    async def described(self, note_ids: list[str]) -> None:
+        """Removes the mentions that describing the notes made."""
+        self._unmentioned |= await entities.unmention(self._tx, note_ids, GENERATED)
+
+    async def read(self, read: Sequence[StoredNote], edited: bool = False, gone: Sequence[str] = ()) -> None:
+        """Removes the facts and merges that were read from the notes, but not what a user has decided on."""
+        if ids := [note.id for note in read]:
+            await facts.touch_stated_by(self._tx, ids, self.touched)
+            await unmerge_read(self._tx, ids, self.touched)
+            kept = ["rejected"] if edited else ["rejected", "accepted"]
+            self._unmentioned |= await reading.forget(self._tx, read, kept, list(gone))
 
     async def relations(self, note_id: str, relations: Iterable[Relation], keys: set[str] | None) -> None:
         """Removes some of a note's supplied claims, and its supplied mentions of these entities or of all."""
@@ -36,12 +43,16 @@ class Retraction:
         self._unmentioned |= await entities.unmention(self._tx, [note_id], SUPPLIED, keys)
 
     async def made_from(self, note_ids: list[str]) -> None:
-        """Removes what other notes' attributes, revisions and links owe to these, and queues that work again."""
+        """Removes what other notes' attributes, facts, revisions and links owe to these, and queues that work again."""
+        resting = sorted(await reading.resting_on(self._tx, note_ids) - set(note_ids))
+        await self.read(list((await notes.get_many(self._tx, resting)).values()), gone=note_ids)
+        await jobs.enqueue(self._tx, Kind.READ, resting if self._engine.fact_reader else ())
+        await jobs.enqueue(self._tx, Kind.DESCRIBE, resting if self._engine.chat else ())
         shaped = await enrichment.drop_lineage(self._tx, note_ids) - set(note_ids)
         await self.generated(list((await notes.get_many(self._tx, shaped)).values()))
 
     async def generated(self, shaped: Sequence[StoredNote]) -> None:
-        """Removes all that was generated for these notes, and queues that work again."""
+        """Removes the attributes that were generated for these notes, and queues that work again."""
         if ids := [note.id for note in shaped]:
             blank = [
                 note.model_copy(update={"generated": Generated(), "version": note.version + 1})
@@ -49,7 +60,7 @@ class Retraction:
             ]
             await notes.update(self._tx, blank)
             await enrichment.replace_attribute_vectors(self._tx, dict.fromkeys(ids))
-            await self.statements(ids, GENERATED)
+            await self.described(ids)
             await jobs.enqueue(self._tx, Kind.ENRICH, ids)
 
     async def erase(self, note_ids: list[str]) -> list[str]:
@@ -60,7 +71,9 @@ class Retraction:
         if ids:
             await reflection.before_erasing(self._tx, ids, [*ids, *changed])
             await self.made_from(ids)
-            await self.statements(ids, BOTH)
+            await unmerge_read(self._tx, ids, self.touched)
+            self._receipt.claims += await facts.retract(self._tx, ids, self.touched)
+            self._unmentioned |= await entities.unmention(self._tx, ids, BOTH)
             await jobs.cancel(self._tx, ids)
             revived = await notes.unlink_superseded(self._tx, ids)
             self._receipt += await erasure.delete_notes(self._tx, ids)

@@ -7,6 +7,7 @@ from typing import Self
 
 from notegrove.contract.ids import new_id
 from notegrove.contract.notes import Mention, NewEntity, NewRelation, RejectedRelation, Relation
+from notegrove.domain.claims import Evidence
 from notegrove.domain.records import StoredEntity
 from notegrove.domain.schema import Schema
 from notegrove.graph import entities, facts
@@ -24,8 +25,8 @@ class Statement:
     entities: Sequence[NewEntity] = ()
     relations: Sequence[NewRelation] = ()
     generated: bool = False
-    quotes: Mapping[int, str] = field(default_factory=dict)
-    """By the position of a relation: the words that a model drew it from."""
+    evidence: Mapping[int, Evidence] = field(default_factory=dict)
+    """By the position of a relation that a reader drew from the text."""
 
     def listed(self) -> set[str]:
         """The keys of the entities that were named for their own sake."""
@@ -80,7 +81,8 @@ class StatementWriter:
                 self._alias(note_id, alias, stored, entered)
         claimed = set()
         for position, relation in enumerate(statement.relations):
-            outcome = self._checked(relation, entered)
+            evidence = statement.evidence.get(position)
+            outcome = self._checked(relation, entered, evidence)
             if isinstance(outcome, str):
                 entered.rejected.append(RejectedRelation(relation=Relation(**dict(relation)), reason=outcome))
                 continue
@@ -91,7 +93,6 @@ class StatementWriter:
             if (fact := (source.key, outcome.type, target.key, outcome.valid_to)) in claimed:
                 continue
             claimed.add(fact)
-            quote = statement.quotes.get(position)
             claim = NewClaim(
                 new_id(),
                 note_id,
@@ -100,8 +101,7 @@ class StatementWriter:
                 target.key,
                 time,
                 outcome.valid_to,
-                statement.generated,
-                quote,
+                evidence,
             )
             self._claims.append(claim)
             self.touched.fact(source.root, outcome.type, target.root)
@@ -115,7 +115,7 @@ class StatementWriter:
         await facts.add_claims(self._tx, self._claims)
         return await facts.rebuild(self._tx, self.touched)
 
-    def _checked(self, relation: NewRelation, entered: Entered) -> Relation | str:
+    def _checked(self, relation: NewRelation, entered: Entered, evidence: Evidence | None) -> Relation | str:
         """The relation in the schema's terms, or the reason why it breaks a rule."""
         found = self._schema.relation(relation.type)
         if found is None:
@@ -123,9 +123,13 @@ class StatementWriter:
         canonical, inverse = found
         source, target = (relation.target, relation.source) if inverse else (relation.source, relation.target)
         loop = self._root(source) == self._root(target)
-        reason = self._schema.violation(
-            canonical, self._type(source, entered), self._type(target, entered), loop
+        source_type, target_type = (
+            None if (kind := self._type(name, entered)) in self._schema.loose_types else kind
+            for name in (source, target)
         )
+        if evidence and evidence.stance == "ended_unnamed":
+            target_type, loop = None, False
+        reason = self._schema.violation(canonical, source_type, target_type, loop)
         return reason or Relation(source=source, type=canonical, target=target, valid_to=relation.valid_to)
 
     def _root(self, name: str) -> str:

@@ -38,7 +38,9 @@ async def write_notes(
         async with aclosing(_prepared(tenant, sent, heavy, masking)) as batches:
             async for batch in batches:
                 async with tenant.engine.traffic.heavy_write(heavy):
-                    results += await tenant.write(partial(commit, tenant.engine, batch, tenant.actor))
+                    results += await tenant.write(
+                        partial(commit, tenant.engine, batch, tenant.actor, bulk=heavy)
+                    )
                 tenant.engine.doorbell.ring()
         if any(note.layer == "rule" or note.supersedes for note in sent):
             await refresh_rules_file(tenant)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from notegrove.language.prose import true_names
 from notegrove.language.text import UNSPACED, distinct, fold, sentences, stem
 from notegrove.language.wordlists import BASE_FORMS, MONTHS, NUMBER_WORDS, STOP_WORDS, WEEKDAYS, word_set
 
@@ -65,7 +66,8 @@ def read_gist(text: str) -> Gist:
         reader.read(sentence)
     ranked = sorted(reader.weights, key=lambda key: -reader.weights[key])
     keywords = [reader.spellings[key] for key in ranked[:MOST_KEYWORDS]]
-    return Gist(keywords, distinct(reader.names)[:MOST_NAMES], distinct(reader.maybe_names)[:40])
+    names = true_names(distinct(reader.names)[: 5 * MOST_NAMES], text[:READ_CHARACTERS])
+    return Gist(keywords, names[:MOST_NAMES], distinct(reader.maybe_names)[:40])
 
 
 def keyword_key(keyword: str) -> str:
@@ -89,6 +91,8 @@ class _Reader:
                 end += 1
                 if _bare(tokens[end - 1]) != tokens[end - 1]:
                     break
+            if end - at > 1 and _opens(tokens, at) and tokens[at].istitle() and not tokens[at + 1].istitle():
+                end = at  # "Add FastAPI"
             if _CHINESE.match(tokens[at]):
                 self._chinese(tokens[at])
             elif end > at and _is_name(tokens, at, end):
@@ -162,11 +166,16 @@ def _is_capitalised(token: str, opens: bool) -> bool:
     return token[0].isupper() and len(token) > 1 and not plain
 
 
+def _opens(tokens: list[str], at: int) -> bool:
+    """Also after a bullet, an emoji or a colon."""
+    return not at or not (tokens[at - 1][0].isalpha() or tokens[at - 1] in ",，、@&")
+
+
 def _is_name(tokens: list[str], at: int, end: int) -> bool:
     """A sentence's first word has a capital anyway, so it needs another sign."""
     if end - at == 1 and stem(fold(tokens[at])) in _SMALL_TALK:
         return False
-    if at and tokens[at - 1] not in ':-–—"“([*':
+    if not _opens(tokens, at):
         return True
     word, following = tokens[at], tokens[end] if end < len(tokens) else ""
     if word.endswith(("ed", "ing", "ly")) and len(word) > 5:

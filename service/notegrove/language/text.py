@@ -125,12 +125,27 @@ def sentences(text: str) -> list[str]:
     return [part for start, end in pairwise(ends) if (part := text[start:end].strip())]
 
 
-def parts(text: str, limit: int | None = None) -> list[tuple[int, int]]:
+def sentence_around(text: str, start: int, end: int) -> str:
+    """The whole sentences that hold this stretch."""
+    cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
+    return text[max(cut for cut in cuts if cut <= start) : min(cut for cut in cuts if cut >= end)].strip()
+
+
+def whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """The stretch, widened where it cuts a word in two."""
+    while start and _continues_word(text[start]) and _continues_word(text[start - 1]):
+        start -= 1
+    while _continues_word(text[end - 1]) and _continues_word(text[end : end + 1]):
+        end += 1
+    return start, end
+
+
+def parts(text: str, limit: int | None = None, share: float = 1) -> list[tuple[int, int]]:
     """Start and end of each stretch that is small enough for one vector, cut at sentence ends."""
     spans: list[tuple[int, int]] = []
     start = 0
     while len(spans) != limit:
-        size = CHINESE_PART if is_mostly_chinese(text[start : start + 400]) else LONGEST_PART
+        size = int(share * (CHINESE_PART if is_mostly_chinese(text[start : start + 400]) else LONGEST_PART))
         if len(text) - start <= size:
             return [*spans, (start, len(text))]
         middle, last = start + size // 2, start + size

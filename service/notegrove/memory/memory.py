@@ -10,6 +10,7 @@ from notegrove.contract.diagnostics import Diagnostics
 from notegrove.contract.graph import GraphQuery, GraphReply
 from notegrove.contract.jobs import EnrichReply, EnrichRequest, JobListing, JobPage, Retried, Retry
 from notegrove.contract.notes import LinkedNote, NewNote, Note, Status, WriteReply
+from notegrove.contract.profile import Profile, ProfileRequest
 from notegrove.contract.search import (
     Answer,
     AnswerRequest,
@@ -33,6 +34,7 @@ from notegrove.recall.answer import answer
 from notegrove.recall.context import build_context
 from notegrove.recall.fusion import find
 from notegrove.recall.paths import query_graph
+from notegrove.recall.profile import build_profile
 from notegrove.recall.search import search
 from notegrove.runtime.diagnostics import diagnose
 from notegrove.runtime.engine import Engine
@@ -65,6 +67,9 @@ class Memory:
 
     async def context(self, request: ContextRequest) -> Context:
         return await build_context(self._reading(), request)
+
+    async def profile(self, request: ProfileRequest) -> Profile:
+        return await build_profile(self._reading(), request)
 
     async def answer(self, request: AnswerRequest) -> Answer:
         return await answer(self._reading(), request)
@@ -121,6 +126,9 @@ class Memory:
     ) -> curation.FactConflict:
         return await conflicts.decide(self._writing(), conflict_id, decision, final)
 
+    async def reject(self, request: curation.Rejection) -> curation.Rejected:
+        return await conflicts.reject(self._writing(), request)
+
     async def end_session(self, session: str) -> SessionEnded:
         return await sessions.end_session(self._writing(), session)
 
@@ -146,7 +154,7 @@ class Memory:
         return await backlog.retry(self._writing(), request)
 
     async def enrich(self, request: EnrichRequest) -> EnrichReply:
-        return await backlog.apply_model(self._writing(), request)
+        return await backlog.apply_models(self._writing(), request)
 
     async def diagnostics(self) -> Diagnostics:
         return await diagnose(self._writing())

@@ -39,13 +39,7 @@ class OnnxModel:
         self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
         self._tokenizer.enable_truncation(self.card["max_tokens"])
         self._tokenizer.no_padding()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        # Idle threads that spin would take the cores from Neo4j.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "model.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(folder / "model.onnx", threads)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
     def can_read(self, text: str) -> bool:
@@ -60,11 +54,19 @@ class OnnxModel:
             for text in texts
         ]
         feed = {
-            "input_ids": _padded([encoding.ids for encoding in encodings], self.card["pad_id"]),
-            "attention_mask": _padded([encoding.attention_mask for encoding in encodings], 0),
-            "token_type_ids": _padded([encoding.type_ids for encoding in encodings], 0),
+            "input_ids": padded([encoding.ids for encoding in encodings], self.card["pad_id"]),
+            "attention_mask": padded([encoding.attention_mask for encoding in encodings], 0),
+            "token_type_ids": padded([encoding.type_ids for encoding in encodings], 0),
         }
         return np.asarray(self._session.run(None, {name: feed[name] for name in self._inputs})[0], np.float32)
+
+
+def open_session(path: Path, threads: int) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads that spin would take the cores from Neo4j.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
 def yielding_threads(count: int, name: str) -> ThreadPoolExecutor:
@@ -84,11 +86,16 @@ def batches_by_length(texts: Sequence[str]) -> Iterator[list[int]]:
         yield order[start : start + BATCH]
 
 
-def converted(kind: Kind, name: str, cache_dir: Path) -> Path:
-    """The folder that holds the model as ONNX. Once it exists, no network is used."""
+def model_folder(kind: str, name: str, cache_dir: Path) -> Path:
     digest = hashlib.sha256(f"{kind} {name} {CONVERSION}".encode()).hexdigest()[:8]
     folder = cache_dir / "models" / f"{re.sub(r'[^A-Za-z0-9]+', '-', name)[-60:]}-{digest}"
     folder.parent.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def converted(kind: Kind, name: str, cache_dir: Path) -> Path:
+    """The folder that holds the model as ONNX. Once it exists, no network is used."""
+    folder = model_folder(kind, name, cache_dir)
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             _convert(kind, name, folder)
@@ -119,7 +126,7 @@ def _convert(kind: Kind, name: str, folder: Path) -> None:
     partial.rename(folder)
 
 
-def _padded(rows: list[list[int]], filler: int) -> NDArray[np.int64]:
+def padded(rows: list[list[int]], filler: int) -> NDArray[np.int64]:
     matrix = np.full((len(rows), max(map(len, rows))), filler, np.int64)
     for target, row in zip(matrix, rows, strict=True):
         target[: len(row)] = row

@@ -26,7 +26,7 @@ from notegrove.contract.keys import KeyPage
 from notegrove.contract.notes import LinkedNote, Note
 from notegrove.domain.access import Grant
 from notegrove.domain.selection import Selection
-from notegrove.graph import audit, entities, jobs, keys, notes, reflection, revisions, store
+from notegrove.graph import audit, entities, jobs, keys, notes, reading, reflection, revisions, store
 from notegrove.runtime.engine import Engine
 from notegrove.runtime.tenant import Tenant
 
@@ -34,7 +34,8 @@ from notegrove.runtime.tenant import Tenant
 async def linked_note(tenant: Tenant, note_id: str) -> LinkedNote:
     reader = tenant.reader
     note = await notes.get(reader, note_id)
-    return LinkedNote(**note.public_fields(), links=await notes.links(reader, note_id))
+    links, read_facts = await notes.links(reader, note_id), await reading.of_note(reader, note_id)
+    return LinkedNote(**note.public_fields(), links=links, read_facts=read_facts)
 
 
 async def list_notes(tenant: Tenant, query: NoteListing) -> NotePage:

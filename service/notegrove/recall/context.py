@@ -1,5 +1,6 @@
 """Packs the relevant hits into a token budget, dated and attributed, ready for a prompt."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from notegrove.contract.graph import Edge
@@ -23,6 +24,8 @@ SPEAKER_HANDICAP = 0.3
 WIDEST_SCORE_GAP = 7.0
 SHORTEST_USEFUL_LINE = 12
 FACT_SHARE = 0.4
+QUOTE_TOKENS = 70
+MOST_UNASKED_FACTS = 8
 _ANY_TOPIC = set(
     terms("happen discuss talk say tell mention work go remember summarize recap news anything everything")
     + terms(
@@ -56,20 +59,32 @@ async def build_context(tenant: Tenant, request: ContextRequest) -> Context:
 async def gather(tenant: Tenant, request: ContextRequest, room: int) -> Packed:
     recalled = await recall(tenant, request, request.top_k)
     hits = relevant(recalled)
-    facts: dict[str, Edge] = {}
-    room_for_facts = int(room * FACT_SHARE) if hits else room
-    best = await recalled.notes(tenant, [hit.note_id for hit in hits[:3]], whole_text=False)
-    for edge in await facts_around(tenant, request, recalled.reading, list(best.values())):
-        line = one_line(
-            f"[current fact] {edge.source} {edge.type.replace('_', ' ')} {edge.target} (since {edge.valid_from.date()})"
-        )
-        if (cost := count_tokens(line) + 1) > room_for_facts:
-            break
-        facts[line] = edge
-        room, room_for_facts = room - cost, room_for_facts - cost
-    notes = pack(hits, room)
+    around = await facts_around(tenant, request, recalled.reading, [hit.note_id for hit in hits[:3]])
+    # A read fact that was not asked for only takes the room that the notes leave.
+    first = [edge for edge, is_asked in around if is_asked or not edge.quote]
+    facts = _fitting(first, int(room * FACT_SHARE) if hits else room)
+    notes = pack(hits, room - _cost(facts))
+    further = [edge for edge, is_asked in around if edge.quote and not is_asked][:MOST_UNASKED_FACTS]
+    facts |= _fitting(further, room - _cost([*facts, *notes.values()]))
     count_hits(tenant, request, notes)
     return Packed(facts, notes, recalled.degraded)
+
+
+def _cost(lines: Iterable[str]) -> int:
+    return sum(count_tokens(line) + 1 for line in lines)
+
+
+def _fitting(edges: list[Edge], room: int) -> dict[str, Edge]:
+    """By line. A read fact comes with its words, so that the agent can see a misreading."""
+    facts = {}
+    for edge in edges:
+        words = f'; read from "{cut_to_tokens(edge.quote, QUOTE_TOKENS)}"' if edge.quote else ""
+        relation, since = edge.type.replace("_", " "), edge.valid_from.date()
+        line = one_line(f"[current fact] {edge.source} {relation} {edge.target} (since {since}{words})")
+        if line not in facts and (room := room - _cost([line])) < 0:
+            break
+        facts[line] = edge
+    return facts
 
 
 def relevant(recalled: Recall) -> list[Candidate]:

@@ -37,11 +37,9 @@ class Recall:
     now: datetime
     degraded: list[str]
 
-    async def notes(
-        self, tenant: Tenant, ids: Sequence[str], whole_text: bool = True
-    ) -> dict[str, StoredNote]:
+    async def notes(self, tenant: Tenant, ids: Sequence[str]) -> dict[str, StoredNote]:
         """Only large notes cost further queries, and those past what a page holds are left out."""
-        found = self.found.on_cards(ids, whole_text)
+        found = self.found.on_cards(ids)
         if large := [note_id for note_id in ids if note_id not in found]:
             groups = await in_light_groups(tenant.reader, large) if len(large) > 1 else [large]
             async with tenant.engine.traffic.heavy_read(len(groups) > 1):

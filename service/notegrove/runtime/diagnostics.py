@@ -12,6 +12,7 @@ from notegrove.contract.errors import NotegroveError
 from notegrove.contract.notes import Usage
 from notegrove.graph import jobs, store
 from notegrove.providers.chat import Prompt
+from notegrove.providers.reader import ModelMissing
 from notegrove.runtime.tenant import Tenant
 
 SECONDS_PER_CHECK = 45
@@ -66,6 +67,14 @@ async def _reranker(tenant: Tenant) -> str:
     return f"{tenant.engine.reranker.model} answers"
 
 
+async def _fact_reader(tenant: Tenant) -> str:
+    reader = tenant.engine.fact_reader
+    try:
+        return f"{reader.model} {reader.state}" if reader else "it is off"
+    except ModelMissing as missing:
+        raise _Failed(str(missing)) from None
+
+
 async def _llm(tenant: Tenant) -> str:
     if tenant.engine.chat is None:
         return "none is configured, so every step takes its keyless form"
@@ -109,6 +118,10 @@ _CHECKS = {
         "Check the NOTEGROVE_EMBEDDING_* settings. Until then, search goes by words alone.",
     ),
     "Reranker": (_reranker, "Check the NOTEGROVE_RERANKER_* settings, or the network at the next start."),
+    "Fact reader": (
+        _fact_reader,
+        "Check the network, or name a folder in NOTEGROVE_READER_BASE_MODEL. Its notes are read once it is there.",
+    ),
     "LLM": (_llm, "Check the NOTEGROVE_LLM_* settings. Its jobs wait, and nothing is lost."),
     "Queue": (
         _queue,

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Self
 
 from notegrove.contract.errors import ModelRefused, ModelUnavailable, NotConfigured
@@ -16,6 +17,7 @@ from notegrove.graph.embedders import EmbedderRecord
 from notegrove.language.text import name_key
 from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import Embedder, Vector, required
+from notegrove.providers.reader import FactReader
 from notegrove.providers.reranker import Reranker
 from notegrove.runtime.traffic import Doorbell, Traffic
 
@@ -53,6 +55,14 @@ class VectorSpace:
         )
 
 
+@dataclass(frozen=True)
+class LlmWindow:
+    """How many notes share a call, and how long the first waits for the rest."""
+
+    notes: int
+    wait: timedelta
+
+
 @dataclass
 class Engine:
     database: Database
@@ -63,6 +73,8 @@ class Engine:
     chat: Chat | None
     reranker: Reranker | None
     rerank_seconds: float
+    fact_reader: FactReader | None
+    window: LlmWindow
     link_notes: bool
     evolve_notes: bool
     policies: Policies

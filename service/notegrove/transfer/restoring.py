@@ -27,7 +27,7 @@ from notegrove.graph.database import Reader, Transaction
 from notegrove.graph.entities import NewMention
 from notegrove.graph.export import RESTORED
 from notegrove.graph.facts import Touched
-from notegrove.graph.jobs import Kind
+from notegrove.graph.jobs import Kind, Lane, NewJob
 from notegrove.graph.notes import IndexedNote
 from notegrove.ingest.attributes import attribute_vectors
 from notegrove.ingest.drafts import analyse, embed_parts
@@ -196,9 +196,10 @@ async def _add_entities(tx: Transaction, records: Sequence[Record], prepared: _P
             continue
         entity = StoredEntity(new_id(), key, named.name, named.type, named.generated)
         if isinstance(named, EntityRecord):
-            entity.id = named.id
+            entity.id, entity.kept_apart = named.id, named.kept_apart
             if root := known.get(named.same_as or ""):
                 entity.merged_into, entity.same_as = named.merged_into or root.key, root.root
+                entity.merged_by = named.merged_by
         known[key] = entity
         added.append(entity)
     await entities.save(tx, added, prepared.name_vectors)
@@ -220,8 +221,11 @@ async def _add_notes(tx: Transaction, fresh: list[NoteRecord], prepared: _Prepar
     # The claims keep their marks until the records of the facts, which come when every claim is there. Those
     # were read later than the notes, so they may not name all the edges that these claims make.
     await facts.rebuild(tx, touched, mark=False)
-    for kind in sorted({kind for record in fresh for kind in record.jobs}):
-        await jobs.enqueue(tx, Kind(kind), [record.id for record in fresh if kind in record.jobs])
+    # Version 1 had a job for each of the LLM's steps.
+    waiting = [
+        NewJob(Kind.ENRICH if kind == "enrich" else Kind.DESCRIBE, r.id) for r in fresh for kind in r.jobs
+    ]
+    await jobs.enqueue_all(tx, waiting + [NewJob(Kind.READ, r.id, Lane.BACKLOG) for r in fresh if r.unread])
     await jobs.enqueue(tx, Kind.EMBED, [e.note.id for e in entries if len(e.vectors) < len(e.parts)])
 
 

@@ -73,3 +73,15 @@ def test_a_damaged_file_loads_or_is_refused(tmp_path, start, length, noise):
     text = bundled("schema", "graph.schema.yaml").read_text(encoding="utf-8")
     with suppress(StartupError):
         assert load(tmp_path, text[:start] + noise + text[start + length :]).relations.names
+
+
+def test_a_file_that_had_a_later_built_in_name_keeps_its_meaning(tmp_path):
+    aliased = load(tmp_path, "relationTypeAliases: {prefers: [likes], visited: lives_in}")
+    assert (aliased.relation("likes"), aliased.relation("visited")) == (
+        ("prefers", False),
+        ("lives_in", False),
+    )
+    declared = load(tmp_path, "relationTypes: [reports_to, lives_in]")
+    assert declared.single_valued == declared.rules.keys() == {"lives_in"}
+    typed = load(tmp_path, "entityTypes: [Person, Pet]")
+    assert not typed.rules and not typed.loose_types

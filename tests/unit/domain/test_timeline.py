@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from notegrove.config.schema_file import load_schema
-from notegrove.domain.timeline import Claim, build_timeline
+from notegrove.domain.claims import Claim
+from notegrove.domain.timeline import build_timeline
 
 load_schema_once = cache(load_schema)
 

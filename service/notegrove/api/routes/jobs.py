@@ -25,5 +25,5 @@ async def retry_jobs(call: Call, request: Retry) -> Retried:
 
 @router.post("/enrich")
 async def enrich(call: Call, request: EnrichRequest) -> EnrichReply:
-    """Applies the configured LLM to the notes that it has not seen, or says what that would cost."""
+    """Applies the fact reader and the LLM to the notes that they have not seen, or says what that would cost."""
     return await call.memory(request.namespace).enrich(request)

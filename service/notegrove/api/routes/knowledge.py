@@ -17,6 +17,8 @@ from notegrove.contract.curation import (
     FactConflict,
     Merge,
     Receipt,
+    Rejected,
+    Rejection,
     TwinListing,
     TwinPage,
     Unmerge,
@@ -73,3 +75,9 @@ async def list_conflicts(call: Call, query: Annotated[ConflictListing, Query()])
 async def decide_conflict(call: Call, conflict_id: str, decision: Decision) -> FactConflict:
     """Accepts or rejects the fact that waits. The opposite decision undoes it."""
     return await call.memory(decision.namespace).decide(conflict_id, decision)
+
+
+@router.post("/facts/reject")
+async def reject_fact(call: Call, request: Rejection) -> Rejected:
+    """Takes away a fact that was misread from text, for good."""
+    return await call.memory(request.namespace).reject(request)

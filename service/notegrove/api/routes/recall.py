@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
 from notegrove.contract.graph import GraphQuery, GraphReply
+from notegrove.contract.profile import Profile, ProfileRequest
 from notegrove.contract.search import (
     Answer,
     AnswerRequest,
@@ -27,6 +28,12 @@ async def search_notes(call: Call, request: SearchRequest) -> SearchReply:
 async def context(call: Call, request: ContextRequest) -> Context:
     """The relevant memories as text for a prompt, within a token budget."""
     return await call.memory(request.namespace).context(request)
+
+
+@router.post("/profile")
+async def profile(call: Call, request: ProfileRequest) -> Profile:
+    """The pinned rules and the current facts about a person or project, as text for a prompt."""
+    return await call.memory(request.namespace).profile(request)
 
 
 @router.post("/graph/query")

@@ -91,3 +91,10 @@ export function factLine({ source, type, target }, routeOf = graphRoute) {
   const end = (name) => el("a", { href: href(routeOf(name)), dir: "auto" }, name);
   return el("p.fact", {}, end(source), " ", el("span", {}, spoken(type)), " ", end(target));
 }
+
+/** The words that a fact was read from, and who read it. */
+export function readFrom({ quote, reader, confidence }) {
+  if (!quote) return null;
+  const sure = confidence == null ? "" : `, ${Math.round(100 * confidence)}% sure`;
+  return [el("blockquote.text", { dir: "auto" }, quote), el("p.quiet", {}, `Read by ${reader ?? "a model"}${sure}`)];
+}

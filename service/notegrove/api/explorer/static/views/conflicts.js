@@ -58,5 +58,5 @@ function side(title, fact, api) {
   const source = fact.quote
     ? el("div.preview", {}, noteLink(fact.note_id, fact.quote), el("p.byline", {}, minute(fact.time)))
     : notePreview(api, fact.note_id);
-  return el("div.side", {}, el("h2", {}, title), factLine(fact), source);
+  return el("div.side", {}, el("h2", {}, title), factLine(fact), fact.ends && el("p.flag.warning", {}, "has ended"), source);
 }

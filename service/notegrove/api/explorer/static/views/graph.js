@@ -5,7 +5,9 @@ import { drawGraph } from "../drawing.js";
 import { problem } from "../feedback.js";
 import { count, day } from "../format.js";
 import { loadD3 } from "../library.js";
-import { emptyState, entityChip, factLine, inBatches, notePreview, pageTitle, switcher, typeDot } from "../pieces.js";
+import {
+  emptyState, entityChip, factLine, inBatches, notePreview, pageTitle, readFrom, switcher, typeDot,
+} from "../pieces.js";
 import { go, href } from "../route.js";
 
 const DEPTHS = ["1", "2", "3"].map((depth) => [depth, depth]);
@@ -63,7 +65,7 @@ function legend(nodes) {
 
 function factList(edges, asOf, api, centredOn) {
   const title = asOf ? `Facts on ${day(asOf)}` : "Facts now";
-  const items = edges.map((edge) => el("li", {}, factLine(edge, centredOn), sources(edge, api)));
+  const items = edges.map((edge) => el("li", {}, factLine(edge, centredOn), readFrom(edge), sources(edge, api)));
   return el(
     "section.facts.card",
     { "aria-label": "Facts" },

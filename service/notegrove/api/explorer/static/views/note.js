@@ -5,7 +5,7 @@ import { button, el, fill } from "../dom.js";
 import { attempt } from "../feedback.js";
 import { capitalised, count, day, head, minute, spoken } from "../format.js";
 import { historyOf } from "../history.js";
-import { byline, entityChip, factLine, inBatches, notePreview, pageTitle, section } from "../pieces.js";
+import { byline, entityChip, factLine, inBatches, notePreview, pageTitle, readFrom, section } from "../pieces.js";
 import { go, href, noteRoute } from "../route.js";
 
 const SHOWN_CHARACTERS = 4000;
@@ -61,6 +61,7 @@ function attributes(note) {
   const rows = {
     Entities: chips(note.entities.map(entityChip)),
     Facts: note.relations.length && note.relations.map(statedFact),
+    "Read from it": note.read_facts.length && note.read_facts.map(readFact),
     Context: note.context,
     Outcome: note.outcome,
     Tags: chips(note.tags.map((tag) => el("a.chip", { href: href({ tag }), dir: "auto" }, tag))),
@@ -77,6 +78,16 @@ function attributes(note) {
 
 function statedFact(relation) {
   return [factLine(relation), relation.valid_to && el("p.quiet", {}, `until ${day(relation.valid_to)}`)];
+}
+
+function readFact(fact) {
+  const target = fact.ends && fact.target === fact.source ? null : fact.target;
+  const flags = [fact.ends && "has ended", fact.conflict].filter(Boolean);
+  return [
+    target ? factLine(fact) : el("p.fact", { dir: "auto" }, `${fact.source} ${spoken(fact.type)} …`),
+    flags.length ? el("p.byline", {}, flags.map((flag) => el("span.flag.warning", {}, flag))) : null,
+    readFrom(fact),
+  ];
 }
 
 function links(note, api) {

@@ -1,0 +1,70 @@
+"""Fits the gate, which spares the reader the turns that state nothing."""
+
+from pathlib import Path
+from random import Random
+
+import torch
+from safetensors.torch import load_file, save_file
+from tokenizers import Tokenizer
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from notegrove.providers.reader import BASE_MODEL
+from notegrove.providers.reader.network import Gate, assembled
+from notegrove.providers.reader.tokens import PAD_ID, READ, tokenise
+from training.fitting import BF16, padded
+from training.lines import Line
+from training.variation import Variation
+
+EPOCHS, BATCH = 4, 32
+# The shares of held-out lines that pass: of those with facts, and of those whose facts need earlier turns.
+PASSING = 0.98, 0.93
+
+Batch = tuple[torch.Tensor, torch.Tensor]
+
+
+def fit_gate(tokenizer: Tokenizer, lines: list[Line], held_out: list[Line], weights: Path) -> list[float]:
+    """Adds the gate to the weights, and returns its two thresholds."""
+    torch.manual_seed(0)
+    trained = load_file(weights)
+    gate = Gate(assembled(BASE_MODEL, trained)[0].encoder)
+    optimiser = torch.optim.AdamW(gate.head.parameters(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1.5e-3, EPOCHS * -(-len(lines) // BATCH))
+
+    def scores(ids: torch.Tensor) -> torch.Tensor:
+        mask = (ids != PAD_ID).long()
+        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=BF16):
+            states = gate.states(gate.encoder.get_input_embeddings()(ids), mask)
+        return gate.head(states.float(), mask)
+
+    for epoch in range(EPOCHS):
+        random = Random(epoch)
+        variation = Variation(lines, random)
+        batches = _batches(tokenizer, [variation.of_last_turn(line) for line in lines])
+        for ids, right in random.sample(batches, len(batches)):
+            binary_cross_entropy_with_logits(scores(ids), right).backward()
+            optimiser.step()
+            schedule.step()
+            optimiser.zero_grad()
+    gate.head.eval().requires_grad_(False)
+    save_file(trained | {f"gate.{name}": p.half() for name, p in gate.head.state_dict().items()}, weights)
+    batches = _batches(tokenizer, held_out)
+    said, right = torch.cat([scores(ids).sigmoid() for ids, _ in batches]), torch.cat([b[1] for b in batches])
+    return [
+        round(said[right[:, at] > 0, at].quantile(1 - share).item(), 3) for at, share in enumerate(PASSING)
+    ]
+
+
+def _batches(tokenizer: Tokenizer, lines: list[Line]) -> list[Batch]:
+    rows = [
+        (
+            tokenise(tokenizer, [(line.turns[-1].text, READ)]).ids,
+            [bool(line.facts), bool(line.facts and line.turns[1:])],
+        )
+        for line in lines
+    ]
+    rows.sort(key=lambda row: len(row[0]))
+    groups = (rows[start : start + BATCH] for start in range(0, len(rows), BATCH))
+    return [
+        (padded([ids for ids, _ in group], PAD_ID), torch.tensor([right for _, right in group]).float())
+        for group in groups
+    ]
