@@ -25,12 +25,13 @@ from training.lines import ENDS, TYPES, load
 def main(
     work: Annotated[Path, typer.Argument(help="Holds each epoch, so that a second run goes on from there.")],
     epochs: int = 5,
+    start: Annotated[Path | None, typer.Option(help="Trained weights to go on from.")] = None,
 ) -> None:
     tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
     lines, held_out = load()
     work.mkdir(parents=True, exist_ok=True)
     weights = work / "reader.safetensors"
-    fit(tokenizer, lines, epochs, work)
+    fit(tokenizer, lines, epochs, work, start)
     states, leans = fit_gate(tokenizer, lines, held_out, weights)
     card = Card(
         f"notegrove-reader-{hashlib.sha256(weights.read_bytes()).hexdigest()[:8]}",

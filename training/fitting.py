@@ -1,16 +1,16 @@
 """Fits low-rank adapters in the encoder, and the layers on top of it."""
 
+import re
 import time
 from pathlib import Path
 from random import Random
 
 import torch
 from peft import LoraConfig, inject_adapter_in_model
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
-from transformers import get_linear_schedule_with_warmup
 
 from notegrove.providers.reader import BASE_MODEL
 from notegrove.providers.reader.network import Relater, Tagger, load_encoder
@@ -21,6 +21,11 @@ from training.variation import Variation
 
 RANK, BATCH = 32, 16
 RATES = {"lora_A": 3e-4, "lora_B": 9e-4, "LayerNorm": 3e-4, "segments": 3e-4, "": 7e-4}
+WARM_UP = 0.04
+# A line with less loss than this teaches little, so only this share of such lines is seen in the next epoch.
+LEARNT, REPEATED = 0.15, 0.3
+# When training goes on from trained weights, the lowest layers stay as they are, which saves a fifth of it.
+SETTLED = re.compile(r"tagger\.(segments|encoder\.(embeddings|encoder\.layer\.[0-3]))\.")
 # Without the instructions for it, bf16 is emulated and far slower than fp32.
 BF16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
 
@@ -56,7 +61,7 @@ class Student(nn.Module):
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
 
     def forward(self, batch: list[Example]) -> tuple[torch.Tensor, torch.Tensor]:
-        """The losses on mentions and on facts."""
+        """The loss on mentions, and each example's on facts."""
         ids = padded([one.tokens.ids for one in batch], PAD_ID)
         mask = (ids != PAD_ID).long()
         words = self.tagger.encoder.get_input_embeddings()(ids)
@@ -86,8 +91,8 @@ class Student(nn.Module):
                 right[row, *cell] = 1
             for cell in one.repeats:
                 counted[row, *cell] = 0
-        on_facts = binary_cross_entropy_with_logits(scores.float(), right, counted, reduction="sum")
-        return on_mentions / len(batch), on_facts / len(batch)
+        on_facts = binary_cross_entropy_with_logits(scores.float(), right, counted, reduction="none")
+        return on_mentions / len(batch), on_facts.flatten(1).sum(1)
 
 
 def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
@@ -106,52 +111,60 @@ def _with_strays(one: Example, tags: list[int]) -> list[Span]:
     return one.spans + strays[:2]
 
 
-def batches(examples: list[Example], random: Random) -> list[list[Example]]:
+def batches(examples: dict[int, Example], random: Random) -> list[list[int]]:
     """Of like length, so that little work goes into padding."""
-    ordered = sorted(examples, key=lambda one: ((len(one.tokens.ids) + 3) // 4, random.random()))
+    ordered = sorted(examples, key=lambda at: ((len(examples[at].tokens.ids) + 3) // 4, random.random()))
     groups = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
     return random.sample(groups, len(groups))
 
 
-def fit(tokenizer: Tokenizer, lines: list[Line], epochs: int, work: Path) -> None:
+def fit(tokenizer: Tokenizer, lines: list[Line], epochs: int, work: Path, start: Path | None) -> None:
     """Writes `work/reader.safetensors` after each epoch, and goes on from the last one that `work` holds."""
     torch.manual_seed(0)
     student = Student().train()
     trained = student.trained()
+    if start:
+        student.load_state_dict(load_file(start), strict=False)
+        for name in filter(SETTLED.match, trained):
+            trained[name].requires_grad_(False)
     groups = [
-        {
-            "params": [p for name, p in trained.items() if next(k for k in RATES if k in name) == kind],
-            "lr": rate,
-        }
-        for kind, rate in RATES.items()
+        {"params": [p for name, p in trained.items() if next(k for k in RATES if k in name) == kind]}
+        for kind in RATES
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    steps = epochs * -(-len(lines) // BATCH)
-    schedule = get_linear_schedule_with_warmup(optimiser, min(300, steps // 10), steps)
-    checkpoint, done = work / "checkpoint.pt", 0
+    checkpoint, done, learnt = work / "checkpoint.pt", 0, set[int]()
     if checkpoint.exists():
-        done, weights, *states = torch.load(checkpoint)
+        done, learnt, weights, state = torch.load(checkpoint)
         student.load_state_dict(weights, strict=False)
-        for part, state in zip((optimiser, schedule), states, strict=True):
-            part.load_state_dict(state)
+        optimiser.load_state_dict(state)
     for epoch in range(done, epochs):
         random, started, losses = Random(epoch), time.monotonic(), []
         variation = Variation(lines, random)
-        for batch in batches([example(tokenizer, variation.of(line)) for line in lines], random):
+        examples = {
+            at: example(tokenizer, variation.of(line))
+            for at, line in enumerate(lines)
+            if at not in learnt or random.random() < REPEATED
+        }
+        steps = batches(examples, random)
+        for step, batch in enumerate(steps, 1):
+            progress = (epoch + (step - 0.5) / len(steps)) / epochs
+            for group, rate in zip(optimiser.param_groups, RATES.values(), strict=True):
+                group["lr"] = rate * min(progress / WARM_UP, 1 - progress)
             with torch.autocast("cpu", torch.bfloat16, enabled=BF16):
-                on_mentions, on_facts = student(batch)
-            (0.3 * on_mentions + on_facts).backward()
+                on_mentions, on_facts = student([examples[at] for at in batch])
+            (0.3 * on_mentions + on_facts.mean()).backward()
             nn.utils.clip_grad_norm_(trained.values(), 5.0, foreach=True)
             optimiser.step()
-            schedule.step()
             optimiser.zero_grad()
-            losses.append((on_mentions.item(), on_facts.item()))
-            if len(losses) % 100 == 0:
-                mentions, facts = torch.tensor(losses[-100:]).mean(0)
+            learnt.difference_update(batch)
+            learnt.update(at for at, loss in zip(batch, on_facts.tolist(), strict=True) if loss < LEARNT)
+            losses.append((on_mentions.item(), on_facts.mean().item()))
+            if step % 50 == 0:
+                mentions, facts = torch.tensor(losses[-50:]).mean(0)
                 print(
-                    f"epoch {epoch + 1}, step {len(losses)}, {time.monotonic() - started:.0f} s: "
+                    f"epoch {epoch + 1}, step {step} of {len(steps)}, {time.monotonic() - started:.0f} s: "
                     f"loss {mentions:.2f} on mentions, {facts:.2f} on facts",
                     flush=True,
                 )
-        torch.save((epoch + 1, trained, optimiser.state_dict(), schedule.state_dict()), checkpoint)
+        torch.save((epoch + 1, learnt, trained, optimiser.state_dict()), checkpoint)
         save_file({name: p.detach().half() for name, p in trained.items()}, work / "reader.safetensors")
