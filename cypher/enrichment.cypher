@@ -55,7 +55,7 @@ UNWIND $ids AS id
 MATCH (source:Note {namespace: $namespace, id: id})
 CALL (source) { MATCH (source)-[r]-(:Note) WHERE r.made_for IS NOT NULL DELETE r }
 MATCH (n:Note)-[shaped:SHAPED_BY]->(source)
-DELETE shaped
+CALL (n, shaped, id) { WITH n WHERE NOT EXISTS { (n)-[:STATES]->(c) WHERE id IN c.sources } DELETE shaped }
 WITH source, n
 CALL (source, n) {
   MATCH (n)-[r]-(:Note) WHERE source.id IN r.sources DELETE r RETURN count(r) AS links

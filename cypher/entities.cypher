@@ -91,7 +91,7 @@ DETACH DELETE e
 UNWIND $ids AS id
 MATCH (n:Note {namespace: $namespace, id: id})-[m:MENTIONS]->(e)
 WHERE m.generated IN $generated AND ($keys IS NULL OR e.key IN $keys)
-WITH m, e, coalesce(e.merged_by = id, false)
+WITH m, e, coalesce(e.merged_by = id OR $generated = [true] AND e.kept_apart AND n.content CONTAINS m.name, false)
   OR EXISTS { (n)-[:STATES]->({generated: true})-[:SUBJECT|OBJECT]->(e) } AS needed
 CALL (m, needed) { WITH m WHERE needed SET m.generated = true }
 CALL (m, needed) { WITH m WHERE NOT needed DELETE m }

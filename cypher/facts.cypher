@@ -18,7 +18,8 @@ LET names = [subject] + [(other:Entity)-[:SAME_AS]->(subject) | other]
 // The types of which all facts are rebuilt. What "I quit" ends depends on all that held.
 LET whole = $rivalrous + COLLECT {
   UNWIND names AS name
-  MATCH (name)<-[:SUBJECT]-(c:Claim {stance: 'ended_unnamed'}) RETURN DISTINCT c.type
+  MATCH (name)<-[:SUBJECT]-(c:Claim {stance: 'ended_unnamed'})
+  UNWIND coalesce($opposed[c.type], [c.type]) AS type RETURN DISTINCT type
 }
 RETURN scope{.subject, .targets, whole} AS scope,
   COLLECT {

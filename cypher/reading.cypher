@@ -16,7 +16,10 @@ RETURN {
 // name: named_in
 UNWIND $keys AS key
 MATCH (e:Entity {namespace: $namespace, key: key})
-CALL (e) { MATCH (e)<-[:MENTIONS]-(n) RETURN n LIMIT 1 }
+CALL (e) {
+  MATCH (e)<-[m:MENTIONS]-(n) WHERE NOT m.generated OR n.speaker = e.name OR n.content CONTAINS m.name
+  RETURN n LIMIT 1
+}
 RETURN key, n.id AS id
 
 // name: merged_by
@@ -38,17 +41,22 @@ WITH n, row
 CALL (n) {
   MATCH (n)-[:STATES]->(c {generated: true})
   WHERE NOT coalesce(c.conflict, '') IN $kept OR NOT n.content CONTAINS c.quote
-    OR any(source IN coalesce(c.sources, []) WHERE source IN $gone)
+    OR any(source IN coalesce(c.sources, []) WHERE source IN $gone) AND EXISTS {
+      (c)-[:SUBJECT|OBJECT]->(e) WHERE none(text IN [n.content] + $remaining WHERE toLower(text) CONTAINS toLower(e.name))
+        AND e.name <> coalesce(n.speaker, 'user')
+    }
   DETACH DELETE c
 }
 MATCH (n)-[m:MENTIONS {generated: true}]->(e)
 WHERE NOT e.key IN row.described AND NOT EXISTS { (n)-[:STATES]->()-[:SUBJECT|OBJECT]->(e) }
+  AND NOT ((coalesce(e.kept_apart, false) OR e.merged_into IS NOT NULL OR EXISTS { ()-[:SAME_AS]->(e) }) AND n.content CONTAINS m.name)
 DELETE m
 RETURN DISTINCT e.key AS key
 
 // name: resting_on
 UNWIND $ids AS id
-MATCH (:Note {namespace: $namespace, id: id})<-[:SHAPED_BY]-(n)-[:STATES]->(c) WHERE id IN c.sources
+MATCH (:Note {namespace: $namespace, id: id})<-[:SHAPED_BY]-(n)
+WHERE EXISTS { (n)-[:STATES]->(c) WHERE id IN c.sources } OR EXISTS { (n)-[:MENTIONS]->({merged_by: n.id}) }
 RETURN DISTINCT n.id AS id
 
 // name: mark
@@ -65,14 +73,35 @@ RETURN c{
   ends: coalesce(c.stance, '') STARTS WITH 'ended'
 } AS fact ORDER BY c.sequence LIMIT $limit
 
+// An ending that names no target is about the fact that it ended, or waits to end.
 // name: claims_of
 MATCH (subject:Entity {namespace: $namespace, key: $source})
 UNWIND [subject] + [(other:Entity)-[:SAME_AS]->(subject) | other] AS name
-MATCH (name)<-[:SUBJECT]-(c:Claim {type: $type, generated: true})-[:OBJECT]->(object)
-WHERE (coalesce(object.same_as, object.key) = $target OR c.stance = 'ended_unnamed')
-  AND (coalesce(c.stance, '') STARTS WITH 'ended') = $ends
+MATCH (name)<-[:SUBJECT]-(c:Claim {type: $type})-[:OBJECT]->(object)
+WITH collect(c) AS every, collect(CASE coalesce(object.same_as, object.key) WHEN $target THEN c END) AS own
+UNWIND every AS c
+WITH c, own WHERE c.generated AND (coalesce(c.stance, '') STARTS WITH 'ended') = $ends AND (
+  c IN own OR c.stance = 'ended_unnamed' AND any(held IN own WHERE held.ended_at IN [c.since, c.time] OR held.id = c.rival_id)
+)
 MATCH (n:Note)-[:STATES]->(c)
-RETURN c.id AS id, n.id AS note_id
+// A new partner ends the one before, by a claim of its own.
+UNWIND [c] + [(n)-[:STATES]->(e {type: $type, stance: 'ended', quote: c.quote}) WHERE $either_way | e] AS claim
+RETURN DISTINCT claim.id AS id, n.id AS note_id
+
+// name: rejected_pairs
+UNWIND $rows AS row
+MATCH (c:Claim {namespace: $namespace, conflict: 'rejected'}), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+WHERE [coalesce(s.same_as, s.key), c.type, coalesce(o.same_as, o.key)] = row
+RETURN DISTINCT row
+
+// name: first_said
+UNWIND $ids AS id
+MATCH (n:Note {namespace: $namespace, id: id})-[:STATES]->(c {generated: true}), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+WHERE c.time = n.time AND coalesce(c.conflict, '') <> 'rejected'
+RETURN id, s.key AS source, c.type AS type, o.key AS target,
+  [coalesce(s.same_as, s.key), c.type, coalesce(o.same_as, o.key)] AS fact,
+  c{.quote, .reader, .confidence, stance: coalesce(c.stance, 'holds'), sources: coalesce(c.sources, [])} AS evidence
+ORDER BY c.sequence
 
 // name: first_speakers
 UNWIND ['message', 'event'] AS layer

@@ -154,6 +154,53 @@ def test_a_name_from_an_earlier_turn_goes_when_that_turn_is_erased(memory):
     assert memory.facts("shellfish") == set()
 
 
+def test_a_name_goes_with_the_only_note_that_gave_it(memory):
+    texts = "My sister lives in York.", "My sister Quillon is a nurse.", "My sister works at Norvo."
+    ids = [say(memory, text, session=text)[0] for text in texts]
+    assert memory.facts("Norvo") == {("Quillon", "works_at", "Norvo")}
+    memory.delete(f"/v1/notes/{ids[1]}")
+    assert "quillon" not in memory.stored_text()
+    memory.settle()
+    assert memory.facts("Norvo") == {("sister", "works_at", "Norvo")}
+
+
+def test_a_rejection_outlasts_an_edit_of_the_turn_that_gave_the_name(memory):
+    named, _ = say(
+        memory, "Quillon is coming to dinner on Friday.", "He's allergic to shellfish, by the way."
+    )
+    memory.post("/v1/facts/reject", source="Quillon", type="allergic_to", target="shellfish")
+    memory.patch(f"/v1/notes/{named}", content="Quillon is coming to dinner on Sunday.")
+    memory.settle()
+    assert memory.facts("shellfish") == set()
+    memory.delete(f"/v1/notes/{named}")
+    assert "quillon" not in memory.stored_text()
+
+
+def test_rejecting_a_partner_brings_back_the_one_before_and_holds_either_way(memory):
+    say(memory, "My wife Ana is away this week.", speaker="Bob", session="a")
+    say(memory, "My husband Carl is cooking tonight.", session="b")
+    memory.post("/v1/facts/reject", source="Carl", type="has_partner", target="Ana")
+    say(memory, "My wife Ana is asleep.", speaker="Carl", session="c")
+    assert [{source, target} for source, _, target in memory.facts("Ana")] == [{"Ana", "Bob"}]
+
+
+def test_a_merge_that_was_undone_stays_undone_when_its_note_is_read_again(memory):
+    text = "Heron, our billing service, runs on Postgres."
+    [note] = say(memory, text)
+    [alias] = memory.get("/v1/entities/Heron")["aliases"]
+    memory.post("/v1/entities/unmerge", entity=alias)
+    memory.patch(f"/v1/notes/{note}", content=f"{text} Just so you know.")
+    memory.settle()
+    assert memory.get("/v1/entities/Heron")["aliases"] == []
+
+
+def test_erasing_a_person_spares_notes_that_only_have_the_short_name_as_a_word(memory):
+    say(memory, "Mark Chen works at Norvo.", "Mark lives in Oslo.")
+    [other] = say(memory, "Please mark the invoice as paid.", session="other")
+    assert other not in memory.delete("/v1/entities/Mark Chen")["note_ids"]
+    assert "oslo" not in memory.stored_text()
+
+
 def test_erasing_a_sister_spares_what_others_say_of_theirs(memory):
     say(memory, "My sister lives in Porto.", "My sister Ines is a nurse.")
     [other] = say(memory, "I should ring my sister.", speaker="Ben", session="other")
@@ -214,6 +261,12 @@ def test_the_profile_puts_rules_and_allergies_first_and_changes_only_with_them(m
     short = memory.post("/v1/profile", max_tokens=32)
     assert short["tokens"] <= 32 and "walnuts" in short["text"] and "jazz" not in short["text"]
     assert memory.post("/v1/profile", subject="Nobody")["subject"] is None
+
+
+def test_the_profile_is_of_the_first_speaker_even_while_nothing_is_known_of_them(memory):
+    say(memory, "hi")
+    say(memory, "I'm allergic to walnuts.", speaker="Bob")
+    assert memory.post("/v1/profile")["facts"] == []
 
 
 def test_the_shipped_reader_reads_a_story_in_each_language(service):

@@ -195,7 +195,7 @@ async def _commit(
         if (await notes.get(tx, after.id)).generated != before.generated:
             after.generated = Generated()
     if vectors.text:
-        await retraction.made_from([after.id])
+        await retraction.made_from([after.id], edited=after)
         await retraction.described([after.id])
         after.generated = Generated()
     if plan.statement:

@@ -38,8 +38,8 @@ async def erase_session(tenant: Tenant, session: str) -> Receipt:
 
 async def erase_entity(tenant: Tenant, name: str, dry_run: bool) -> Receipt:
     """A name is only gone when every note that holds it is, so those are erased."""
-    _, family = await family_of(tenant.reader, name)
-    holders = await find_holders(tenant.reader, family)
+    named, family = await family_of(tenant.reader, name)
+    holders = await find_holders(tenant.reader, family, named)
     ids = await erasure.with_derived(tenant.reader, holders.notes)
     if dry_run:
         return Receipt(notes=len(ids), entities=len(family), note_ids=ids[: limits.PAGE])

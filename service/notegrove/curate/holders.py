@@ -29,9 +29,11 @@ class Holders:
     """It stands only in their history or their generated attributes."""
 
 
-async def find_holders(reader: Reader, family: Mapping[str, StoredEntity]) -> Holders:
-    # The alias "sister" is no reason to erase what others say of theirs.
-    names = [e.name for e in family.values() if not (e.generated and e.same_as and kin_of(e.name))]
+async def find_holders(reader: Reader, family: Mapping[str, StoredEntity], named: StoredEntity) -> Holders:
+    # That a reader took "Mark" or "sister" for this person is no reason to erase every note with that word.
+    names = [
+        e.name for e in family.values() if not (e.generated and e.same_as and (e != named or kin_of(e.name)))
+    ]
     suspects = await erasure.suspects(reader, names)
     # An alias such as "Ana's brother" is on no note but the one that gave it.
     longer = await asyncio.to_thread(

@@ -124,7 +124,9 @@ class Schema:
     @cached_property
     def rivalrous(self) -> frozenset[str]:
         """The types whose facts can depend on facts about other targets of the same source."""
-        types = self.single_valued | self.usually_single
+        return self.with_opposites(self.single_valued | self.usually_single)
+
+    def with_opposites(self, types: frozenset[str]) -> frozenset[str]:
         while (wider := types.union(*(pair for pair in self.opposed if pair & types))) != types:
             types = wider
         return types

@@ -10,7 +10,7 @@ from heapq import heappop, heappush
 from notegrove.contract.times import FOREVER
 from notegrove.domain.claims import Claim
 from notegrove.domain.schema import Schema
-from notegrove.domain.weighing import weigh
+from notegrove.domain.weighing import Weighed, weigh
 
 Endings = Mapping[str, Sequence[datetime]]
 """By relation type, the moments at which a rule of the schema ended the subject's facts."""
@@ -43,6 +43,40 @@ def build_timeline(
 ) -> Timeline:
     """`read_endings` are those that a reader's claims set off, which end no supplied fact."""
     weighed = weigh(claims, schema)
+    weighed.pending |= _overriding(weighed.claims, endings, schema)
+    weighed.claims = [claim for claim in weighed.claims if claim.id not in weighed.pending]
+    return _timeline(weighed, endings, schema, read_endings or {})
+
+
+def _overriding(claims: list[Claim], endings: Endings, schema: Schema) -> dict[str, str]:
+    """The readings that would cut into the time in which a supplied fact holds, each with a claim of that fact."""
+    readings = [claim for claim in claims if claim.generated and not claim.accepted]
+    supplied = {(claim.type, claim.target): claim.id for claim in claims if not claim.generated}
+    if not (readings and supplied):
+        return {}
+    decided = Weighed([claim for claim in claims if not claim.generated or claim.accepted])
+    held: dict[tuple[str, str | None], list[Interval]] = defaultdict(list)
+    for interval in sorted(_timeline(decided, endings, schema, {}).intervals, key=lambda i: i.valid_from):
+        if not interval.read_from:
+            held[interval.type, interval.target].append(interval)
+            held[interval.type, None].append(interval)
+    overriding = {}
+    for claim in readings:
+        places: list[tuple[str, str | None]] = [(claim.type, claim.target)]
+        if not claim.is_ending:
+            places = [(other, claim.target) for other in _opposites(claim.type, schema)]
+            places += [(claim.type, None)] * (claim.type in schema.single_valued)
+        for place in places:
+            at = bisect_right(held[place], claim.time, key=lambda interval: interval.valid_from)
+            for last in held[place][max(0, at - 1) : at]:
+                fact = last.type, last.target
+                cuts = claim.is_ending or fact != (claim.type, claim.target)
+                if cuts and (claim.valid_to or claim.time) < (last.valid_to or FOREVER):
+                    overriding[claim.id] = supplied[fact]
+    return overriding
+
+
+def _timeline(weighed: Weighed, endings: Endings, schema: Schema, read_endings: Endings) -> Timeline:
     ordered = sorted(weighed.claims, key=lambda c: (c.time, -c.accepted, c.generated, c.sequence))
     standing, pending = _settle_clashes([claim for claim in ordered if _asserts(claim)], schema)
     pending |= weighed.pending
@@ -60,7 +94,7 @@ def build_timeline(
         ends |= _stated_ends(group, limits[fact])
     ruled = {
         (relation, read): sorted(
-            [*endings.get(relation, ()), *((read_endings or {}).get(relation, ()) if read else ())]
+            [*endings.get(relation, ()), *(read_endings.get(relation, ()) if read else ())]
         )
         for relation in by_type
         for read in (False, True)
@@ -106,26 +140,18 @@ def _exclude_each_other(one: Claim, other: Claim, schema: Schema) -> bool:
 
 
 def _settle_clashes(claims: list[Claim], schema: Schema) -> tuple[list[Claim], dict[str, str]]:
-    """Of claims that exclude each other at the very same moment, the first stands and the rest wait.
-
-    A reader's claim also waits if it is opposed to a fact that a caller supplied.
-    """
+    """Of claims that exclude each other at the very same moment, the first stands and the rest wait."""
     standing, pending = [], {}
     latest: dict[tuple[str, str | None], Claim] = {}
     for claim in claims:
         places = [(claim.type, None), *((other, claim.target) for other in _opposites(claim.type, schema))]
         for held in filter(None, map(latest.get, places)):
-            outranked = claim.generated and not (claim.accepted or held.generated) and held.type != claim.type
-            if (held.time == claim.time or outranked) and _exclude_each_other(claim, held, schema):
+            if held.time == claim.time and _exclude_each_other(claim, held, schema):
                 pending[claim.id] = held.id
                 break
         else:
             standing.append(claim)
-            for place in ((claim.type, None), (claim.type, claim.target)):
-                # A reader that repeats a caller's fact does not make it its own.
-                held = latest.get(place, claim)
-                if not claim.generated or held.generated or held.target != claim.target:
-                    latest[place] = claim
+            latest[claim.type, None] = latest[claim.type, claim.target] = claim
     return standing, pending
 
 

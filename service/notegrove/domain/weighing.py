@@ -55,7 +55,11 @@ class _Sweep:
         self._changed_at: datetime | None = None
 
     def through(self, claims: list[Claim]) -> None:
-        rejected = {(claim.target, claim.is_ending): claim for claim in claims if claim.rejected}
+        rejected = {
+            (claim.target, claim.is_ending): claim
+            for claim in claims
+            if claim.rejected and claim.stance != "ended_unnamed"
+        }
         for claim in sorted(claims, key=lambda c: (c.time, c.generated, not c.is_ending, c.sequence)):
             if claim.rejected:
                 continue

@@ -91,8 +91,13 @@ async def rebuild(tx: Transaction, touched: Touched, mark: bool = True) -> set[s
         {"type": rule.type, "ends": rule.ends, "edge": "SUBJECT" if rule.of == "source" else "OBJECT"}
         for rule in schema.endings
     ]
+    opposed = {one: sorted(schema.with_opposites(pair)) for pair in schema.opposed for one in pair}
     rows = await tx.rows(
-        "facts.claims_in_scopes", endings=rules, scopes=scopes, rivalrous=sorted(schema.rivalrous)
+        "facts.claims_in_scopes",
+        endings=rules,
+        opposed=opposed,
+        scopes=scopes,
+        rivalrous=sorted(schema.rivalrous),
     )
     if sum(len(row["claims"]) for row in rows) > CLAIMS_WITHOUT_A_THREAD:
         edges, marks, waiting = await asyncio.to_thread(_settled, rows, schema)

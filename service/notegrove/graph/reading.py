@@ -1,14 +1,17 @@
 """What the readers of facts look up, and what they leave on a note."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 
 from notegrove.contract import limits
+from notegrove.contract.ids import new_id
 from notegrove.contract.notes import ReadFact
-from notegrove.domain.proposals import Tie
+from notegrove.domain.claims import Evidence
+from notegrove.domain.proposals import EITHER_WAY, Tie
 from notegrove.domain.records import StoredNote
 from notegrove.domain.speakers import is_program
 from notegrove.graph.database import Reader, Transaction, in_utc
+from notegrove.graph.facts import NewClaim, Touched, add_claims
 from notegrove.graph.holes import built, whole
 from notegrove.language.text import name_key
 
@@ -35,7 +38,7 @@ async def still_held(tx: Transaction, seen: Sequence[Tie]) -> bool:
 
 
 async def named_in(reader: Reader, keys: Collection[str]) -> dict[str, str]:
-    """For each entity, a note that mentions it."""
+    """For each entity, a note that gives its name."""
     rows = await reader.rows("reading.named_in", keys=sorted(keys)) if keys else []
     return {row["key"]: row["id"] for row in rows}
 
@@ -49,15 +52,21 @@ async def already_read(tx: Transaction, note_ids: list[str]) -> set[str]:
     return {row["id"] for row in await tx.rows("reading.already_read", ids=note_ids)}
 
 
-async def forget(tx: Transaction, notes: Sequence[StoredNote], kept: list[str], gone: list[str]) -> set[str]:
+async def forget(
+    tx: Transaction, notes: Sequence[StoredNote], kept: list[str], gone: list[str], remaining: list[str]
+) -> set[str]:
     """Removes the notes' read claims, and returns the keys of the entities that lost a mention."""
     rows = [{"id": n.id, "described": [name_key(each.name) for each in n.generated.entities]} for n in notes]
-    return {row["key"] for row in await tx.rows("reading.forget", rows=rows, kept=kept, gone=gone)}
+    lost = await tx.rows("reading.forget", rows=rows, kept=kept, gone=gone, remaining=remaining)
+    return {row["key"] for row in lost}
 
 
 async def resting_on(tx: Transaction, note_ids: list[str]) -> set[str]:
-    """The notes whose read facts took a name from one of these."""
-    return {row["id"] for row in await tx.rows("reading.resting_on", ids=note_ids)}
+    """The notes whose read facts took a name from one of these, also at second hand."""
+    seen, new = set(note_ids), set(note_ids)
+    while new := {row["id"] for row in await tx.rows("reading.resting_on", ids=sorted(new))} - seen:
+        seen |= new
+    return seen.difference(note_ids)
 
 
 async def mark(tx: Transaction, note_ids: list[str], reader: str, left_out: int) -> None:
@@ -75,8 +84,28 @@ async def of_note(reader: Reader, note_id: str) -> list[ReadFact]:
 
 async def claims_of(tx: Transaction, source: str, relation: str, target: str, ends: bool) -> dict[str, str]:
     """The read claims of one fact, each with its note."""
-    rows = await tx.rows("reading.claims_of", source=source, type=relation, target=target, ends=ends)
-    return {row["id"]: row["note_id"] for row in rows}
+    either_way = relation in EITHER_WAY
+    fact = {"type": relation, "ends": ends, "either_way": either_way}
+    return {
+        row["id"]: row["note_id"]
+        for one, other in [(source, target), (target, source)][: 1 + either_way]
+        for row in await tx.rows("reading.claims_of", source=one, target=other, **fact)
+    }
+
+
+async def rejected_among(tx: Transaction, triples: Sequence[tuple[str, ...]]) -> set[tuple[str, ...]]:
+    rows = await tx.rows("reading.rejected_pairs", rows=[*map(list, triples)]) if triples else []
+    return {tuple(row["row"]) for row in rows}
+
+
+async def say_again(tx: Transaction, times: Mapping[str, datetime], touched: Touched) -> None:
+    """What was read from these notes is claimed once more, at the time of their repeat."""
+    claims = []
+    for row in await tx.rows("reading.first_said", ids=list(times)) if times else ():
+        ends, evidence = (row["source"], row["type"], row["target"]), Evidence(**row["evidence"])
+        claims.append(NewClaim(new_id(), row["id"], *ends, times[row["id"]], evidence=evidence))
+        touched.fact(*row["fact"])
+    await add_claims(tx, claims)
 
 
 async def first_people(reader: Reader) -> dict[str | None, str]:

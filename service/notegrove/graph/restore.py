@@ -54,14 +54,22 @@ async def attach(tx: Transaction, created: Sequence[NoteRecord], touched: Touche
     await tx.rows(
         "restore.chain", ids=[note.id for note in created if note.layer == "message" and note.session]
     )
-    marks = [{"id": n.id, "dismissed": n.dismissed or None, "read_by": n.read_by} for n in created]
+    # In an export of version 1 only an LLM has read facts, and it is not named with them.
+    llms = {
+        n.id: n.generated.by or "llm" for n in created if any(c.generated and not c.reader for c in n.claims)
+    }
+    marks = [
+        {"id": n.id, "dismissed": n.dismissed or None, "read_by": n.read_by or llms.get(n.id)}
+        for n in created
+    ]
     await tx.write_all("restore.marks", [mark for mark in marks if mark["dismissed"] or mark["read_by"]])
     claims = {
         claim.id: {
             "note_id": note.id,
             "source": name_key(claim.source),
             "target": name_key(claim.target),
-            "properties": _properties(claim, "source", "target"),
+            "properties": _properties(claim, "source", "target")
+            | {"reader": claim.reader or (llms[note.id] if claim.generated else None)},
         }
         for note in created
         for claim in note.claims

@@ -84,8 +84,10 @@ async def queue_follow_up(
     )
 
 
-async def queue_reading(engine: Engine, tx: Transaction, stored: Iterable[StoredNote]) -> None:
-    await jobs.enqueue_all(tx, _reading(engine, stored, bulk=False))
+async def queue_reading(
+    engine: Engine, tx: Transaction, stored: Iterable[StoredNote], bulk: bool = False
+) -> None:
+    await jobs.enqueue_all(tx, _reading(engine, stored, bulk))
 
 
 def _reading(engine: Engine, stored: Iterable[StoredNote], bulk: bool) -> list[NewJob]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from notegrove.contract import fields
 from notegrove.contract.notes import Mention, WriteResult
 from notegrove.domain.records import StoredNote, ends_of
-from notegrove.graph import audit, notes, revisions
+from notegrove.graph import audit, notes, reading, revisions
 from notegrove.graph.database import Transaction
 from notegrove.graph.notes import IndexedNote, Taken
 from notegrove.graph.revisions import Change
-from notegrove.ingest.attributes import queue_follow_up, queue_reading
+from notegrove.ingest.attributes import queue_follow_up
 from notegrove.ingest.drafts import Batch, Draft, taken_by
 from notegrove.ingest.repeats import RepeatFinder
 from notegrove.ingest.statements import Entered, StatementWriter
@@ -93,7 +93,12 @@ class _Commit:
         await queue_follow_up(engine, tx, fresh, bulk)
         await self._save_repeated(actor)
         # What is said again holds again.
-        await queue_reading(engine, tx, (c.after for c in self._repeated.values() if c.after.repeated_at))
+        again = {
+            note_id: at
+            for note_id, change in self._repeated.items()
+            if (at := change.after.repeated_at) and at != change.before.repeated_at
+        }
+        await reading.say_again(tx, again, self._statements.touched)
         await notes.keep_further_keys(tx, self._further_keys)
         await self._save_supersessions()
         waiting = await self._statements.save(batch.name_vectors)

@@ -10,6 +10,7 @@ from notegrove.graph.database import Transaction
 from notegrove.graph.facts import Touched
 from notegrove.graph.jobs import Kind
 from notegrove.ingest.aliases import tidy, unmerge_read
+from notegrove.ingest.attributes import queue_reading
 from notegrove.runtime.engine import Engine
 
 SUPPLIED, GENERATED, BOTH = [False], [True], [False, True]
@@ -29,24 +30,32 @@ class Retraction:
         """Removes the mentions that describing the notes made."""
         self._unmentioned |= await entities.unmention(self._tx, note_ids, GENERATED)
 
-    async def read(self, read: Sequence[StoredNote], edited: bool = False, gone: Sequence[str] = ()) -> None:
+    async def read(
+        self,
+        read: Sequence[StoredNote],
+        edited: bool = False,
+        gone: Sequence[str] = (),
+        remaining: Sequence[str] = (),
+    ) -> None:
         """Removes the facts and merges that were read from the notes, but not what a user has decided on."""
         if ids := [note.id for note in read]:
             await facts.touch_stated_by(self._tx, ids, self.touched)
             await unmerge_read(self._tx, ids, self.touched)
             kept = ["rejected"] if edited else ["rejected", "accepted"]
-            self._unmentioned |= await reading.forget(self._tx, read, kept, list(gone))
+            self._unmentioned |= await reading.forget(self._tx, read, kept, list(gone), list(remaining))
 
     async def relations(self, note_id: str, relations: Iterable[Relation], keys: set[str] | None) -> None:
         """Removes some of a note's supplied claims, and its supplied mentions of these entities or of all."""
         await facts.retract_relations(self._tx, note_id, relations, self.touched)
         self._unmentioned |= await entities.unmention(self._tx, [note_id], SUPPLIED, keys)
 
-    async def made_from(self, note_ids: list[str]) -> None:
+    async def made_from(self, note_ids: list[str], edited: StoredNote | None = None) -> None:
         """Removes what other notes' attributes, facts, revisions and links owe to these, and queues that work again."""
-        resting = sorted(await reading.resting_on(self._tx, note_ids) - set(note_ids))
-        await self.read(list((await notes.get_many(self._tx, resting)).values()), gone=note_ids)
-        await jobs.enqueue(self._tx, Kind.READ, resting if self._engine.fact_reader else ())
+        resting = sorted(await reading.resting_on(self._tx, note_ids))
+        others = list((await notes.get_many(self._tx, resting)).values())
+        remaining = [edited.content, edited.speaker or ""] if edited else []
+        await self.read(others, gone=[*note_ids, *resting], remaining=remaining)
+        await queue_reading(self._engine, self._tx, others, bulk=len(others) > 1)
         await jobs.enqueue(self._tx, Kind.DESCRIBE, resting if self._engine.chat else ())
         shaped = await enrichment.drop_lineage(self._tx, note_ids) - set(note_ids)
         await self.generated(list((await notes.get_many(self._tx, shaped)).values()))

@@ -33,10 +33,10 @@ def left_over(short: str, full: str) -> tuple[str, str] | None:
     return (before.strip(), after.strip()) if found and (before or after) else None
 
 
-def resembles(one: str, other: str) -> bool:
+def resembles(one: str, other: str, misspelt: bool = True) -> bool:
     """Loosely, as "Bry" does "Bryony". Only for choosing among the few facts that an ending may be about."""
     shorter, longer = sorted((name_key(one), name_key(other)), key=len)
     if re.findall(r"\d+", shorter) != re.findall(r"\d+", longer):
         return False
     held = shorter in longer and (len(shorter) > 2 or not shorter.isascii())
-    return held or SequenceMatcher(None, shorter, longer).ratio() >= 0.75
+    return held or (misspelt and SequenceMatcher(None, shorter, longer).ratio() >= 0.75)

@@ -8,7 +8,9 @@ from notegrove.language.text import name_key
 
 
 async def namespace_user(reader: Reader) -> StoredEntity | None:
-    """The first person who spoke, of those whom the graph knows."""
-    keys = [name_key(speaker or USER) for speaker in [*await reading.first_people(reader), None]]
+    """The first person who spoke. Notes with no speaker count only if they have made the entity `user`."""
+    people = list(await reading.first_people(reader))
+    first = next((speaker for speaker in people if speaker), None)
+    keys = [name_key(speaker or USER) for speaker in dict.fromkeys([*people[:1], first])]
     known = await entities.get_many(reader, keys)
     return next((known[known[key].root] for key in keys if key in known and known[key].root in known), None)

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from notegrove.config.schema_file import load_schema
@@ -83,6 +83,20 @@ def test_what_would_end_a_supplied_fact_waits(later):
     assert timeline("works_at", supplied(1, "a"), later).pending == {"1": "0"}
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        [supplied(3, "a"), read(1, "b", since=month(4))],
+        [supplied(1, "a", valid_to=month(6)), read(8, "b", since=month(3))],
+        [supplied(1, "a"), read(8, "b"), supplied(2, "a", note_until=month(3))],
+        [supplied(1, "a"), read(8, "b"), supplied(1, "b")],
+    ],
+)
+def test_a_reading_waits_wherever_it_would_cut_into_a_supplied_fact(said):
+    assert "1" in timeline("lives_in", *said).pending
+    assert held("lives_in", *said) == held("lives_in", said[0], *said[2:])
+
+
 def test_a_rejected_fact_that_is_read_again_waits():
     again = timeline("likes", read(1, "a", rejected=True), read(2, "a"))
     assert (again.intervals, again.pending) == ([], {"1": "0"})
@@ -110,6 +124,7 @@ def holding(intervals, number):
     return {target for target, start, end in intervals if start <= number < (end or 13)}
 
 
+@settings(max_examples=400)
 @given(RELATIONS, st.lists(SUPPLIED, max_size=3), st.lists(READ, max_size=6))
 def test_no_reading_takes_anything_from_a_supplied_fact(relation, given_by_caller, readings):
     alone, together = held(relation, *given_by_caller), held(relation, *given_by_caller, *readings)

@@ -200,3 +200,10 @@ RELATIONS = st.sampled_from(
 def test_any_tangle_of_relatives_resolves_to_facts_between_two_people(said):
     facts = resolved("my sister Ines and her husband", *said, known={"Ines": "Person"}, ties=[INES])
     assert all(source != target for source, _, target in facts)
+
+
+def test_an_ending_is_not_about_someone_with_a_similar_name():
+    left = (person("Mark"), "-works_at", End("Acme", "Organization"))
+    assert resolved("Mark left Acme", left, ties=[tie("Mary", "works_at", "Acme")]) == {
+        ("Mark", "-works_at", "Acme")
+    }

@@ -9,7 +9,8 @@ from notegrove.domain.records import StoredNote
 from notegrove.evolve.facts.entering import Names, Read, enter
 from notegrove.graph import enrichment, jobs, notes
 from notegrove.graph.database import Transaction
-from notegrove.graph.jobs import Held, Kind
+from notegrove.graph.jobs import Held
+from notegrove.ingest.attributes import queue_reading
 from notegrove.providers.reader import FactReader
 from notegrove.providers.reader.windows import Window, windows
 from notegrove.runtime.tenant import Tenant
@@ -77,7 +78,7 @@ async def _commit(
     stating = [read.note.id for read in reads if read.proposals and read.note.id in finished]
     current = await notes.get_many(tx, (turn.id for note_id in stating for turn in earlier[note_id]))
     outdated = [note_id for note_id in stating if not unchanged(earlier[note_id], current)]
-    await jobs.enqueue(tx, Kind.READ, outdated)
+    await queue_reading(tenant.engine, tx, (read.note for read in reads if read.note.id in outdated))
     await enter(
         tenant, tx, [read for read in reads if read.note.id in finished.difference(outdated)], names, model
     )

@@ -81,7 +81,11 @@ def _endings(cast: Cast, proposal: Proposal, source: Referent | None, target: Re
     relation = proposal.relation
 
     def fits(said: Referent | None, name: str, loosely: bool) -> bool:
-        return not said or cast.root(said.name) == cast.root(name) or (loosely and resembles(said.name, name))
+        if not said or cast.same(said.name, name):
+            return True
+        # Mark is not Mary, and the export bug is not the import bug if both are known.
+        misspelt = said.type != PERSON and not cast.is_known(said.name)
+        return loosely and said != cast.speaker and resembles(said.name, name, misspelt)
 
     # "Peanuts" must not end an allergy to nuts.
     for loosely in (False,) if relation == "allergic_to" else (False, True):

@@ -35,6 +35,7 @@ def accept_facts(
         relation, inverse = schema.relation(fact.relation) or (one_line(fact.relation), False)
         if type_key(relation) == type_key(SAME_AS):
             relation = SAME_AS
+        quote = _with_subject(quote, (source, target), note)
         if state == "ended" or _bears_on(quote, (source, target), window.before.get(note.id, [])):
             source, target = (target, source) if inverse else (source, target)
             accepted[note.id].append(
@@ -68,6 +69,14 @@ def _end(name: str, kind: str | None, note: StoredNote, window: Window) -> End |
             return End(name, kind, lead, None if holder is note else holder.id)
     tie = next((t for t in window.known if name_key(name) in map(name_key, (t.source, t.target))), None)
     return End(name, kind, "", tie.note_id) if tie else None
+
+
+def _with_subject(quote: str, ends: Iterable[End], note: StoredNote) -> str:
+    """The words "I'm the owner" state a fact only together with those just before, which say of what."""
+    end = note.content.index(quote) + len(quote)
+    before = note.content[max(0, end - LONGEST_QUOTE) : end]
+    starts = [before.rfind(each.words) for each in ends if each.words and each.words in before]
+    return before[max(starts) :] if starts and max(starts) < len(before) - len(quote) else quote
 
 
 def _bears_on(quote: str, ends: Iterable[End], before: list[StoredNote]) -> bool:

@@ -90,7 +90,7 @@ wishes, plans that may not happen, jokes, fiction, quoted words, passing remarks
 - "quote": the words that state it, copied exactly from that note
 - "source", "target": short names as the text has them, without articles. Use the speaker's name for "I", and the \
 name that a known fact uses for the same thing. Work out who "she" or "my sister" is; call a relative who is never \
-named by the noun. Write a date as the text does.
+named by the noun that the text uses. Write a date as the text does.
 - "source_type", "target_type": from the entity types
 - "relation": from the relations, or "{same_as}" if the target is another name for the source
 - "state": "holds"; "ended" if it no longer does; or "also" for a second job or role beside one that goes on. When a \
@@ -99,7 +99,7 @@ note ends or replaces a known fact, or one from an earlier note, even without na
 
 "evolved": one entry for each note that you linked a later one to, if the later one changes how its matter stands.
 - "number": the earlier note's
-- "context": one sentence on how its matter stands now, after those notes and any that it names as `later`
+- "context": one sentence on how its matter stands now, after those notes and the one that its `later` field numbers
 - "tags": broad subjects that the two share
 
 Entity types: {entities}
