@@ -30,11 +30,12 @@ def main(
     tokenizer = AutoTokenizer.from_pretrained(BASE_MODEL).backend_tokenizer
     lines, held_out = load()
     work.mkdir(parents=True, exist_ok=True)
-    weights = work / "reader.safetensors"
     fit(tokenizer, lines, epochs, work, start)
-    states, leans = fit_gate(tokenizer, lines, held_out, weights)
+    states, leans = fit_gate(tokenizer, lines, held_out, work)
+    weights = [work / f"{part}.safetensors" for part in ("reader", "gate")]
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in weights)).hexdigest()
     card = Card(
-        f"notegrove-reader-{hashlib.sha256(weights.read_bytes()).hexdigest()[:8]}",
+        f"notegrove-reader-{digest[:8]}",
         TYPES,
         LABELS,
         {relation: (sorted(sources), sorted(targets)) for relation, (sources, targets) in ENDS.items()},
@@ -42,7 +43,7 @@ def main(
         (states, leans),
     )
     with tempfile.TemporaryDirectory() as folder:
-        convert(BASE_MODEL, weights, Path(folder))
+        convert(BASE_MODEL, work, Path(folder))
         measured = measure(ReaderModel(Path(folder), card, threads=2), held_out)
     thresholds = {
         label: result.threshold
@@ -56,7 +57,8 @@ def main(
             f"| `{relation}` | {result.facts} | {threshold} | {result.precision:.2f} | {result.recall:.2f} |"
         )
     TRAINED.mkdir(exist_ok=True)
-    shutil.copyfile(weights, TRAINED / weights.name)
+    for path in weights:
+        shutil.copyfile(path, TRAINED / path.name)
     text = json.dumps(asdict(replace(card, thresholds=thresholds)), indent=1)
     (TRAINED / "card.json").write_text(text + "\n", encoding="utf-8")
 

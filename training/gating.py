@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from notegrove.language.text import count_tokens
 from notegrove.providers.reader import BASE_MODEL
 from notegrove.providers.reader.network import Gate, assembled
 from notegrove.providers.reader.tokens import PAD_ID, READ, tokenise
@@ -15,18 +16,18 @@ from training.fitting import BF16, padded
 from training.lines import Line
 from training.variation import Variation
 
-EPOCHS, BATCH = 4, 32
+EPOCHS, BATCH = 3, 32
+SHORT_ANSWER_TOKENS = 10
 # The shares of held-out lines that pass: of those with facts, and of those whose facts need earlier turns.
 PASSING = 0.98, 0.93
 
 Batch = tuple[torch.Tensor, torch.Tensor]
 
 
-def fit_gate(tokenizer: Tokenizer, lines: list[Line], held_out: list[Line], weights: Path) -> list[float]:
-    """Adds the gate to the weights, and returns its two thresholds."""
+def fit_gate(tokenizer: Tokenizer, lines: list[Line], held_out: list[Line], work: Path) -> list[float]:
+    """Writes `work/gate.safetensors`, and returns its two thresholds."""
     torch.manual_seed(0)
-    trained = load_file(weights)
-    gate = Gate(assembled(BASE_MODEL, trained)[0].encoder)
+    gate = Gate(assembled(BASE_MODEL, load_file(work / "reader.safetensors"))[0].encoder)
     optimiser = torch.optim.AdamW(gate.head.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1.5e-3, EPOCHS * -(-len(lines) // BATCH))
 
@@ -46,7 +47,7 @@ def fit_gate(tokenizer: Tokenizer, lines: list[Line], held_out: list[Line], weig
             schedule.step()
             optimiser.zero_grad()
     gate.head.eval().requires_grad_(False)
-    save_file(trained | {f"gate.{name}": p.half() for name, p in gate.head.state_dict().items()}, weights)
+    save_file({name: p.half() for name, p in gate.head.state_dict().items()}, work / "gate.safetensors")
     batches = _batches(tokenizer, held_out)
     said, right = torch.cat([scores(ids).sigmoid() for ids, _ in batches]), torch.cat([b[1] for b in batches])
     return [
@@ -54,11 +55,19 @@ def fit_gate(tokenizer: Tokenizer, lines: list[Line], held_out: list[Line], weig
     ]
 
 
+def _leans(line: Line) -> bool:
+    """An end of a fact stands in an earlier turn, or the turn is so short that it answers one."""
+    earlier = len(line.mentions) - len(line.turns[-1].mentions)
+    borrows = any(isinstance(end, int) and end < earlier for f in line.facts for end in (f.source, f.target))
+    is_short = count_tokens(line.turns[-1].text) <= SHORT_ANSWER_TOKENS
+    return borrows or bool(line.facts and line.turns[1:] and is_short)
+
+
 def _batches(tokenizer: Tokenizer, lines: list[Line]) -> list[Batch]:
     rows = [
         (
             tokenise(tokenizer, [(line.turns[-1].text, READ)]).ids,
-            [bool(line.facts), bool(line.facts and line.turns[1:])],
+            [bool(line.facts), _leans(line)],
         )
         for line in lines
     ]

@@ -17,9 +17,8 @@ from transformers import AutoTokenizer
 from notegrove.providers.reader.network import HIDDEN, Gate, assembled
 
 
-def convert(base_model: str, weights: Path, folder: Path) -> None:
-    trained = load_file(weights)
-    tagger, relater = assembled(base_model, trained)
+def convert(base_model: str, trained: Path, folder: Path) -> None:
+    tagger, relater = assembled(base_model, load_file(trained / "reader.safetensors"))
     AutoTokenizer.from_pretrained(base_model).backend_tokenizer.save(str(folder / "tokenizer.json"))
     np.save(folder / "words.npy", tagger.encoder.get_input_embeddings().weight.detach().half().numpy())
     tagger.encoder.set_input_embeddings(None)
@@ -31,9 +30,7 @@ def convert(base_model: str, weights: Path, folder: Path) -> None:
         relater, {"states": words, "mask": mask, "first": edges, "last": edges + 1}, folder / "relater.onnx"
     )
     gate = Gate(tagger.encoder)
-    gate.head.load_state_dict(
-        {k.removeprefix("gate."): v for k, v in trained.items() if k.startswith("gate.")}
-    )
+    gate.head.load_state_dict(load_file(trained / "gate.safetensors"))
     _export(gate, {"words": words, "mask": mask}, folder / "gate.onnx")
 
 
@@ -56,7 +53,7 @@ def _export(network: Any, inputs: dict[str, Any], path: Path) -> None:
     quantizer.model.save_model_to_file(str(path))
 
 
-def main(base_model: str, weights: Path, folder: Path) -> None:
+def main(base_model: str, trained: Path, folder: Path) -> None:
     """It holds the lock itself, so that it may outlive a service that is killed."""
     warnings.simplefilter("ignore")
     if sys.platform != "win32":
@@ -66,7 +63,7 @@ def main(base_model: str, weights: Path, folder: Path) -> None:
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
-            convert(base_model, weights, partial)
+            convert(base_model, trained, partial)
             partial.rename(folder)
 
 

@@ -78,7 +78,7 @@ class LocalReader:
         log.info("Fetching and converting %s for the fact reader. Notes wait for it.", self._base_model)
         child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-X", "utf8", "-m", "notegrove.providers.reader.convert"),
-            *(self._base_model, TRAINED / "reader.safetensors", self._folder),
+            *(self._base_model, TRAINED, self._folder),
             stdout=asyncio.subprocess.DEVNULL,
             stderr=asyncio.subprocess.PIPE,
         )
