@@ -15,7 +15,7 @@ from notegrove.providers.reader import BASE_MODEL
 from notegrove.providers.reader.convert import convert
 from notegrove.providers.reader.local_reader import TRAINED
 from notegrove.providers.reader.model import Card, ReaderModel
-from training.calibration import LEAST_PRECISION, THRESHOLDS, measure
+from training.calibration import ENDING_THRESHOLD, LEAST_PRECISION, THRESHOLDS, measure
 from training.examples import LABELS
 from training.fitting import fit
 from training.gating import fit_gate
@@ -46,7 +46,7 @@ def main(
         convert(BASE_MODEL, work, Path(folder))
         measured = measure(ReaderModel(Path(folder), card, threads=2), held_out)
     thresholds = {
-        label: result.threshold
+        label: ENDING_THRESHOLD if label.startswith("-") else result.threshold
         for label in card.thresholds
         if (result := measured[label.removeprefix("-")]).precision >= LEAST_PRECISION
     }

@@ -11,7 +11,11 @@ from training.lines import SPEAKER, UNNAMED, Line
 
 THRESHOLDS = (0.7, 0.8, 0.9, 0.95)
 # The lowest threshold that reaches the first precision is taken. With none that reaches the second, it is off.
-WANTED_PRECISION, LEAST_PRECISION = 0.9, 0.75
+WANTED_PRECISION, LEAST_PRECISION = 0.8, 0.75
+# Real chat has far more passing remarks than the lines do, so a taste must do better on them.
+WANTED_OF_TASTES, TASTES = 0.9, ("likes", "dislikes")
+# An ending takes effect only on a fact that holds, and one that is missed leaves a wrong fact.
+ENDING_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ def measure(model: ReaderModel, lines: list[Line]) -> dict[str, Measured]:
                 for one, other in orders[: 1 + (relation in EITHER_WAY)]
             )
             said[proposal.relation].append((proposal.confidence, is_right))
-    return {relation: _best(said[relation], count) for relation, count in counts.items()}
+    return {relation: _best(said[relation], count, relation) for relation, count in counts.items()}
 
 
 def _is(end: End | None, words: str | None) -> bool:
@@ -54,9 +58,9 @@ def _is(end: End | None, words: str | None) -> bool:
     return shorter in longer and len(longer) <= 2 * len(shorter)
 
 
-def _best(said: list[tuple[float, bool]], facts: int) -> Measured:
-    options = []
+def _best(said: list[tuple[float, bool]], facts: int, relation: str) -> Measured:
+    options, wanted = [], WANTED_OF_TASTES if relation in TASTES else WANTED_PRECISION
     for threshold in THRESHOLDS:
         kept = [is_right for confidence, is_right in said if confidence >= threshold]
         options.append(Measured(threshold, sum(kept) / max(1, len(kept)), min(1, sum(kept) / facts), facts))
-    return max(options, key=lambda option: min(option.precision, WANTED_PRECISION))
+    return max(options, key=lambda option: min(option.precision, wanted))

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from harness import environment, fact
+from harness import Memory, environment, fact
 from notegrove import Client
 from notegrove.bundled import bundled
 from notegrove.contract.notes import NewNote
@@ -49,8 +49,9 @@ def test_the_demo_imports_cleanly_and_only_once(run, memory):
     seeds = bundled("seeds", "demo.jsonl")
     assert run("import", seeds).stdout == "30 stored, 0 duplicate, 0 refused, 0 skipped\n"
     assert run("import", seeds).stdout == "0 stored, 30 duplicate, 0 refused, 0 skipped\n"
+    memory.settle(900)
     assert memory.facts("Lantern launch", rel="blocks", as_of="2027-01-01") == {
-        ("Map licence", "blocks", "Lantern launch")
+        ("map licence", "blocks", "Lantern launch")
     }
 
 
@@ -94,14 +95,16 @@ def test_search_prints_a_note_as_text_whatever_it_holds(run, memory):
     assert [hit["content"] for hit in json.loads(printed)["hits"]] == [content]
 
 
-def test_graph_shows_paths_the_past_and_near_names(run):
+def test_graph_shows_paths_the_past_and_near_names(run, service):
+    Memory(service, "demo").settle(900)
     path = run(
         *("graph", "lantern LAUNCH", "--to", "priya", "--rel", "blocks", "--rel", "owned_by"),
         *("--as-of", "2027-01-01", "--namespace", "demo"),
     )
-    assert path.stdout.splitlines() == [
-        "Map licence -blocks-> Lantern launch  (since 2026-10-05; licence-blocks, licence-waiting)",
-        "Map licence -owned_by-> Priya  (since 2026-11-16; licence-handover)",
+    assert "“Priya took over the map licence from Tomas and now owns it.” read by" in path.stdout
+    assert path.stdout.splitlines()[::2] == [
+        "map licence -blocks-> Lantern launch  (since 2026-10-05; licence-blocks, licence-waiting)",
+        "map licence -owned_by-> Priya  (since 2026-11-16; licence-handover)",
     ]
     past = run("graph", "Tomas", "--as-of", "2026-10-01", namespace="demo").stdout
     assert "Tomas -lives_in-> Lisbon  (2026-09-07 to 2026-12-01; tomas-joins)" in past

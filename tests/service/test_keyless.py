@@ -114,5 +114,4 @@ def test_the_rest_of_a_long_note_gets_its_vectors(memory):
 
 
 def test_what_needs_an_llm_says_what_to_configure(memory):
-    for reply in (memory.post("/v1/answer", expect=409, query="who?"), memory.post("/v1/enrich", expect=409)):
-        assert "NOTEGROVE_LLM_BASE_URL" in reply["error"]["message"]
+    assert "NOTEGROVE_LLM_BASE_URL" in memory.post("/v1/answer", expect=409, query="who?")["error"]["message"]

@@ -187,11 +187,15 @@ def test_rejecting_a_partner_brings_back_the_one_before_and_holds_either_way(mem
 def test_a_merge_that_was_undone_stays_undone_when_its_note_is_read_again(memory):
     text = "Heron, our billing service, runs on Postgres."
     [note] = say(memory, text)
-    [alias] = memory.get("/v1/entities/Heron")["aliases"]
+
+    def aliases():
+        return [alias for entity in memory.get("/v1/entities")["entities"] for alias in entity["aliases"]]
+
+    [alias] = aliases()
     memory.post("/v1/entities/unmerge", entity=alias)
     memory.patch(f"/v1/notes/{note}", content=f"{text} Just so you know.")
     memory.settle()
-    assert memory.get("/v1/entities/Heron")["aliases"] == []
+    assert aliases() == []
 
 
 def test_erasing_a_person_spares_notes_that_only_have_the_short_name_as_a_word(memory):

@@ -19,7 +19,7 @@ def test_off_then_without_its_model_then_on_under_another_schema(spare_neo4j, en
         )
         stored.settle()
         assert stored.status()["relations"] == 0
-        stored.post("/v1/enrich", expect=409)
+        assert "NOTEGROVE_LLM_BASE_URL" in stored.post("/v1/enrich", expect=409)["error"]["message"]
 
     (tmp_path / "empty").mkdir()
     with service(read_facts=True, reader_base_model=tmp_path / "empty") as broken:
