@@ -20,6 +20,7 @@ from training.examples import LABELS
 from training.fitting import fit
 from training.gating import fit_gate
 from training.lines import ENDS, TYPES, load
+from training.peaks import measure_peaks
 
 
 def main(
@@ -32,7 +33,8 @@ def main(
     work.mkdir(parents=True, exist_ok=True)
     fit(tokenizer, lines, epochs, work, start)
     states, leans = fit_gate(tokenizer, lines, held_out, work)
-    weights = [work / f"{part}.safetensors" for part in ("reader", "gate")]
+    measure_peaks(tokenizer, lines, work)
+    weights = [work / f"{part}.safetensors" for part in ("reader", "gate", "peaks")]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in weights)).hexdigest()
     card = Card(
         f"notegrove-reader-{digest[:8]}",

@@ -12,8 +12,8 @@ from training.lines import SPEAKER, UNNAMED, Line
 THRESHOLDS = (0.7, 0.8, 0.9, 0.95)
 # The lowest threshold that reaches the first precision is taken. With none that reaches the second, it is off.
 WANTED_PRECISION, LEAST_PRECISION = 0.8, 0.75
-# Real chat has far more passing remarks than the lines do, so a taste must do better on them.
-WANTED_OF_TASTES, TASTES = 0.9, ("likes", "dislikes")
+# Real chat has far more passing remarks than the lines do, and most tastes that are read below this are such.
+TASTE_THRESHOLD, TASTES = 0.9, ("likes", "dislikes")
 # An ending takes effect only on a fact that holds, and one that is missed leaves a wrong fact.
 ENDING_THRESHOLD = 0.5
 
@@ -59,8 +59,8 @@ def _is(end: End | None, words: str | None) -> bool:
 
 
 def _best(said: list[tuple[float, bool]], facts: int, relation: str) -> Measured:
-    options, wanted = [], WANTED_OF_TASTES if relation in TASTES else WANTED_PRECISION
-    for threshold in THRESHOLDS:
+    options = []
+    for threshold in THRESHOLDS[THRESHOLDS.index(TASTE_THRESHOLD) if relation in TASTES else 0 :]:
         kept = [is_right for confidence, is_right in said if confidence >= threshold]
         options.append(Measured(threshold, sum(kept) / max(1, len(kept)), min(1, sum(kept) / facts), facts))
-    return max(options, key=lambda option: min(option.precision, wanted))
+    return max(options, key=lambda option: min(option.precision, WANTED_PRECISION))

@@ -7,6 +7,7 @@ from notegrove.domain.proposals import Proposal
 from notegrove.providers.reader.windows import Window
 
 BASE_MODEL = "FacebookAI/xlm-roberta-base"
+HIDDEN = 768
 
 
 class ModelMissing(Exception):

@@ -1,27 +1,34 @@
 """Joins the trained part to the base model and writes it as ONNX. Run as a program, once."""
 
 import os
+import re
 import shutil
 import sys
 import warnings
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import onnx
 import torch
 from filelock import FileLock
-from onnxruntime.quantization.matmul_nbits_quantizer import DefaultWeightOnlyQuantConfig, MatMulNBitsQuantizer
+from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 from transformers import AutoTokenizer
 
-from notegrove.providers.reader.network import HIDDEN, Gate, assembled
+from notegrove.providers.reader import HIDDEN
+from notegrove.providers.reader.network import Gate, assembled, linear_layers
+
+# How much of an input's size goes into the weights.
+MOVED = 0.6
 
 
 def convert(base_model: str, trained: Path, folder: Path) -> None:
     tagger, relater = assembled(base_model, load_file(trained / "reader.safetensors"))
     AutoTokenizer.from_pretrained(base_model).backend_tokenizer.save(str(folder / "tokenizer.json"))
-    np.save(folder / "words.npy", tagger.encoder.get_input_embeddings().weight.detach().half().numpy())
+    tagger.encoder.get_input_embeddings().weight.detach().half().numpy().tofile(folder / "words.fp16")
     tagger.encoder.set_input_embeddings(None)
+    _level(tagger.encoder, load_file(trained / "peaks.safetensors"))
 
     words, mask = torch.randn(2, 7, HIDDEN), torch.tensor([[1] * 7, [1] * 4 + [0] * 3])
     edges = torch.tensor([[0, 3, 1], [0, 3, 2]])
@@ -32,6 +39,22 @@ def convert(base_model: str, trained: Path, folder: Path) -> None:
     gate = Gate(tagger.encoder)
     gate.head.load_state_dict(load_file(trained / "gate.safetensors"))
     _export(gate, {"words": words, "mask": mask}, folder / "gate.onnx")
+
+
+def _level(encoder: Any, peaks: dict[str, Any]) -> None:
+    """Scales each input down and its weights up, after SmoothQuant (Xiao et al., 2023).
+
+    A few inputs are far larger than the rest, and 8 bits on one scale would otherwise lose a tenth of the facts.
+    """
+    sharing = defaultdict(list)
+    for name, layer in linear_layers(encoder).items():
+        sharing[re.sub("(key|value)$", "query", name)].append(layer)
+    for name, layers in sharing.items():
+        weights = torch.cat([layer.weight for layer in layers]).abs().amax(0)
+        scale = peaks[name].float().clamp(min=0.01) ** MOVED / weights ** (1 - MOVED)
+        for layer in layers:
+            layer.weight *= scale
+            layer.register_forward_pre_hook(lambda _, inputs, inverse=1 / scale: inputs[0] * inverse)
 
 
 def _export(network: Any, inputs: dict[str, Any], path: Path) -> None:
@@ -46,11 +69,9 @@ def _export(network: Any, inputs: dict[str, Any], path: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
-    # In blocks. With one scale for a whole tensor, as the embedder has, it would miss a tenth of its facts.
-    eight_bits = DefaultWeightOnlyQuantConfig(block_size=128, is_symmetric=True, accuracy_level=4, bits=8)
-    quantizer = MatMulNBitsQuantizer(str(path), algo_config=eight_bits)
-    quantizer.process()
-    quantizer.model.save_model_to_file(str(path))
+    in_encoder = [node.name for node in onnx.load(path).graph.node if "/layer." in node.name]
+    if in_encoder:
+        quantize_dynamic(path, path, ["MatMul"], per_channel=True, nodes_to_quantize=in_encoder)
 
 
 def main(base_model: str, trained: Path, folder: Path) -> None:

@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from notegrove.domain.proposals import EITHER_WAY, SPEAKER, End, Proposal
 from notegrove.language.text import sentence_around, whole_words
 from notegrove.providers.onnx_model import open_session, padded
+from notegrove.providers.reader import HIDDEN
 from notegrove.providers.reader.tokens import PAD_ID, READ, Tokens, tagged_spans, tokenise
 from notegrove.providers.reader.windows import Window
 
@@ -58,8 +59,7 @@ class ReaderModel:
     def __init__(self, folder: Path, card: Card, threads: int) -> None:
         self._card = card
         self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
-        # Mapped, so that only the words in use take memory.
-        self._words = np.load(folder / "words.npy", mmap_mode="r")
+        self._words = folder / "words.fp16"
         self._gate, self._tagger, self._relater = (
             open_session(folder / f"{part}.onnx", threads) for part in ("gate", "tagger", "relater")
         )
@@ -102,10 +102,19 @@ class ReaderModel:
     def _feed(self, batch: Sequence[Tokens]) -> dict[str, Any]:
         ids = padded([tokens.ids for tokens in batch], PAD_ID)
         return {
-            "words": self._words[ids].astype(np.float32),
+            "words": self._vectors(ids),
             "segments": padded([tokens.segments for tokens in batch], READ),
             "mask": (ids != PAD_ID).astype(np.int64),
         }
+
+    def _vectors(self, ids: NDArray[np.int64]) -> Scores:
+        """Read row by row. Mapped, the table's 380 MB would soon all count as the process's memory."""
+        rows = np.empty((ids.size, HIDDEN), np.float16)
+        with self._words.open("rb", buffering=0) as table:
+            for row, word in zip(rows, ids.ravel().tolist(), strict=True):
+                table.seek(word * row.nbytes)
+                table.readinto(row.data)
+        return rows.astype(np.float32).reshape(*ids.shape, HIDDEN)
 
     def _proposals(self, window: Window, mentions: list[_Mention], scores: Scores) -> Iterator[Proposal]:
         labels = self._card.labels

@@ -6,7 +6,9 @@ import torch
 from torch import nn
 from transformers import AutoModel
 
-HIDDEN, WIDTH, ATTENTION_HEADS = 768, 384, 4
+from notegrove.providers.reader import HIDDEN
+
+WIDTH, ATTENTION_HEADS = 384, 4
 # A Chinese token may straddle the edge of a mention, by fewer characters than this.
 TRIMS = 4
 GATE_LAYERS, GATE_WIDTH = 2, 192
@@ -116,6 +118,10 @@ def assembled(base_model: str, trained: dict[str, Any]) -> tuple[Tagger, Relater
         elif down is not None and up is not None:
             parameter += up.float() @ down.float()
     return whole.tagger.eval(), whole.relater.eval()
+
+
+def linear_layers(encoder: Any) -> dict[str, Any]:
+    return {name: module for name, module in encoder.named_modules() if isinstance(module, nn.Linear)}
 
 
 def _mean(chosen: Any, dtype: Any) -> Any:
