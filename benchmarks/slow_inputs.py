@@ -95,7 +95,7 @@ READERS: dict[str, tuple[Callable[[str], object], list[object]]] = {
     "dates": (lambda written: dates.find_dates(written, NOW.date()), [dates]),
     "read_query": (lambda written: reading.read_query(written, NOW.date()), [reading, dates]),
     "speakers": (
-        lambda written: (ranking.named_speakers({written[:9]}, written), speakers.is_program(written)),
+        lambda written: (ranking.named_speakers({written[:9]}, written), speakers.role_of(written)),
         [text],
     ),
     "gist": (keywords.read_gist, [keywords, prose]),

@@ -110,9 +110,9 @@ CALL (layer) {
   WHERE n.sequence >= 0
   RETURN n ORDER BY n.namespace, n.layer, n.sequence LIMIT $limit
 }
-WITH n WHERE n.made_by IS NULL
+WITH n WHERE n.made_by IS NULL AND coalesce(n.role, 'user') = 'user'
 WITH n ORDER BY n.sequence
-RETURN n.speaker AS speaker, collect(n.id)[0] AS id, min(n.sequence) AS first ORDER BY first
+RETURN n.speaker AS speaker, max(n.role) AS role, collect(n.id)[0] AS id, min(n.sequence) AS first ORDER BY first
 
 // name: pinned_rules
 MATCH (n:Note {namespace: $namespace, layer: 'rule'}) USING INDEX n:Note(namespace, layer, sequence)

@@ -17,7 +17,6 @@ from notegrove.domain.findings import Finding, Findings, Fused
 from notegrove.domain.policies import RULES_FILE
 from notegrove.domain.ranking import WEIGHTS
 from notegrove.domain.records import StoredNote
-from notegrove.domain.speakers import is_program
 from notegrove.language.text import count_tokens, cut_to_tokens
 
 Data = dict[str, Any]
@@ -167,7 +166,7 @@ async def auto_context(call: ToolCall, arguments: GetAutoContext) -> Data:
     data: Data = {}
     turns = await _latest(call, limit=20, layer="message", session=call.session)
     turns.sort(key=lambda turn: (turn.time, turn.recorded_at), reverse=True)
-    if latest := next((turn for turn in turns if not is_program(turn.speaker)), None):
+    if latest := next((turn for turn in turns if not turn.is_from_program), None):
         search = SearchMemory(
             query=latest.content[:AUTO_QUERY_CHARACTERS], top_k=4, fusion_mode="off", track_hits=False
         )
