@@ -124,8 +124,3 @@ UNWIND $rows AS row
 MATCH (n:Note {namespace: $namespace, id: row.note_id})
 WHERE all(key IN row.keys WHERE EXISTS { (:Entity {namespace: $namespace, key: key}) })
 RETURN count(n) AS found
-
-// name: ends_in
-UNWIND $ids AS id
-MATCH (:Note {namespace: $namespace, id: id})-[:STATES]->()-[:SUBJECT|OBJECT]->(e)
-RETURN DISTINCT e.name AS name LIMIT $limit

@@ -85,9 +85,8 @@ class IntentModel:
 
 def word_slots(query: str) -> NDArray[np.int64]:
     """Hashed words and pairs of them. Small words count too: vectors hardly tell "lived" from "lives"."""
-    pieces = [
-        piece for word in words(query[-READ_CHARACTERS:]) for piece in (word if is_unspaced(word) else [word])
-    ]
+    spelt = words(query[-READ_CHARACTERS:])
+    pieces = [piece for word in spelt for piece in (word if is_unspaced(word) else word.split("'"))]
     found = {*pieces, *map(" ".join, pairwise(["^", *pieces, "$"]))}
     return np.unique(np.array([zlib.crc32(each.encode()) % WORD_SLOTS for each in found], np.int64))
 

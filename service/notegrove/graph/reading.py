@@ -118,12 +118,6 @@ async def first_people(reader: Reader) -> dict[str | None, str]:
     }
 
 
-async def ends_in(reader: Reader, note_ids: list[str]) -> list[str]:
-    """The names in these notes' facts."""
-    rows = await reader.rows("reading.ends_in", ids=note_ids, limit=TIES_PER_ENTITY) if note_ids else []
-    return [row["name"] for row in rows if row["name"]]
-
-
 async def pinned_rules(reader: Reader, at: datetime, characters: int, limit: int) -> dict[str, str]:
     rows = await reader.rows("reading.pinned_rules", at=in_utc(at), characters=characters, limit=limit)
     return {row["id"]: row["content"] for row in rows if row["id"] and row["content"]}

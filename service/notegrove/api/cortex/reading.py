@@ -71,7 +71,7 @@ def _hit(finding: Finding, found: Findings) -> Data:
             "high_quality" if quality >= 0.7 else "normal_quality",
             f"decay:{scored.signals['freshness'] / WEIGHTS['freshness']:.3f}",
             f"source:{SOURCES[note.layer]}",
-            *(["outdated"] if scored.signals["outdated"] else []),
+            *(["outdated"] if "outdated" in scored.signals else []),
             *(f"degraded:{stage}" for stage in found.degraded),
         ],
     }

@@ -31,11 +31,15 @@ class Examples:
 def load_examples(share: float = 1) -> Examples:
     def rows(name: str) -> list[list[str]]:
         lines = [
-            line for path in sorted(FOLDER.glob(f"{name}_*.tsv")) for line in path.read_text("utf-8").splitlines()
+            line
+            for path in sorted(FOLDER.glob(f"{name}_*.tsv"))
+            for line in path.read_text("utf-8").splitlines()
         ]
         return [line.split("\t") for line in Random(0).sample(lines, round(share * len(lines)))]
 
-    queries, asking, bearing, standing, changes = map(rows, ("queries", "asking", "bearing", "standing", "changes"))
+    queries, asking, bearing, standing, changes = map(
+        rows, ("queries", "asking", "bearing", "standing", "changes")
+    )
     requests = [row[0] for row in (*bearing[::3], *standing[::2])]
     return Examples(
         kinds=[(query, kind) for kind, *_, query in (*queries, *asking)]
@@ -44,7 +48,8 @@ def load_examples(share: float = 1) -> Examples:
         relations=[(query, _listed(names)) for query, names, _ in bearing]
         + [(query, _listed(names)) for _, names, query in asking]
         + [(query, []) for kind, query in queries if kind in ("general", "smalltalk")],
-        bearing=[(request, memory) for request, _, memory in bearing] + [(row[0], row[1]) for row in standing],
+        bearing=[(request, memory) for request, _, memory in bearing]
+        + [(row[0], row[1]) for row in standing],
         passing=[(request, remark) for request, _, remark in standing],
         changes=[row[1] for row in changes],
         unchanged=[text for row in changes for text in (row[0], row[2])],

@@ -9,14 +9,18 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from notegrove.domain.intent import WORD_SLOTS, Array, IntentModel, word_slots
 from notegrove.providers.intent.examples import Examples
 
-KIND_FREEDOM, RELATION_FREEDOM = 4.0, 12.0
-MAP_STIFFNESS, CONTRAST_STIFFNESS = 8.0, 10.0
+KIND_FREEDOM, RELATION_FREEDOM = 4.0, 4.0
+MAP_STIFFNESS, CONTRAST_STIFFNESS = 5.0, 10.0
 # Beside where the memories of similar requests lie: how much the request's own topic counts, and being lasting.
-TOPIC_SHARE, LASTING_SHARE = 0.15, 0.04
+TOPIC_SHARE, LASTING_SHARE = 0.1, 0.07
 FEWEST_PER_RELATION = 5
+# To miss a relation costs more than to look at one in vain.
+NEEDED_WEIGHT = 4.0
 
 
-def fit(examples: Examples, query_vectors: Mapping[str, Array], note_vectors: Mapping[str, Array]) -> IntentModel:
+def fit(
+    examples: Examples, query_vectors: Mapping[str, Array], note_vectors: Mapping[str, Array]
+) -> IntentModel:
     # Embedders differ in how far their vectors spread, so all is fitted on centred vectors of length 1.
     queries, notes = _Space(query_vectors), _Space(note_vectors)
     texts, labels = zip(*examples.kinds, strict=True)
@@ -26,7 +30,9 @@ def fit(examples: Examples, query_vectors: Mapping[str, Array], note_vectors: Ma
     relations = sorted(name for name in set(listed) if listed.count(name) >= FEWEST_PER_RELATION)
     features = queries.with_words(texts)
     of_relations = [
-        LogisticRegression(C=RELATION_FREEDOM, max_iter=300).fit(features, [name in names for names in needed])
+        LogisticRegression(C=RELATION_FREEDOM, class_weight={True: NEEDED_WEIGHT}, max_iter=300).fit(
+            features, [name in names for names in needed]
+        )
         for name in relations
     ]
     models = [of_kinds, *of_relations]
@@ -44,11 +50,15 @@ def _bearing(examples: Examples, queries: "_Space", notes: "_Space") -> tuple[Ar
     remarks = [remark for _, remark in examples.passing]
     lasting = notes.contrast(memories, [*remarks, *examples.changes, *examples.unchanged[1::2]])
     ridge = Ridge(MAP_STIFFNESS, fit_intercept=False).fit(queries.centred(requests), notes.centred(memories))
-    bearing = queries.uncentred(ridge.coef_.T + TOPIC_SHARE * np.eye(len(lasting)), LASTING_SHARE * lasting * notes.spread)
+    bearing = queries.uncentred(
+        ridge.coef_.T + TOPIC_SHARE * np.eye(len(lasting)), LASTING_SHARE * lasting * notes.spread
+    )
 
     def products(pairs: Sequence[tuple[str, str]]) -> Array:
         asked, said = zip(*pairs, strict=True)
-        return np.sum((queries.raw(asked) @ bearing[:-1] + bearing[-1]) * (notes.raw(said) - notes.mean), axis=1)
+        return np.sum(
+            (queries.raw(asked) @ bearing[:-1] + bearing[-1]) * (notes.raw(said) - notes.mean), axis=1
+        )
 
     # The product with an average note differs from request to request, and the distance from that hardly does.
     scale = np.tile(bearing @ notes.mean, (2, 1)).T
@@ -83,6 +93,8 @@ class _Space:
     def contrast(self, these: Sequence[str], others: Sequence[str]) -> Array:
         """What tells these texts from the others."""
         sides = np.repeat([1.0, -1.0], [len(these), len(others)])
-        balance = np.repeat([len(sides) / len(these), len(sides) / len(others)], [len(these), len(others)]) / 2
+        balance = (
+            np.repeat([len(sides) / len(these), len(sides) / len(others)], [len(these), len(others)]) / 2
+        )
         ridge = Ridge(CONTRAST_STIFFNESS).fit(self.centred([*these, *others]), sides, balance)
         return np.asarray(ridge.coef_ / self.spread)
