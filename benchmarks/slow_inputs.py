@@ -20,7 +20,7 @@ from heapq import nlargest
 from notegrove.contract.errors import NotegroveError
 from notegrove.contract.ids import is_opaque
 from notegrove.contract.notes import NewNote
-from notegrove.domain import indexing, recalled, signatures, speakers
+from notegrove.domain import indexing, matching, recalled, signatures, speakers
 from notegrove.domain.records import StoredNote
 from notegrove.evolve import reflect
 from notegrove.evolve.facts import times
