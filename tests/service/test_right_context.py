@@ -56,7 +56,7 @@ def shown(memory, query, **options):
 )
 def test_what_holds_now_comes_before_what_it_replaced(ana, query, new, old):
     assert ana.ids(query)[0] == new
-    assert [note for note in shown(ana, query) if note in (new, old)][0] == new
+    assert next(note for note in shown(ana, query) if note in (new, old)) == new
 
 
 def test_an_outdated_note_is_marked_and_brings_its_successor_with_no_shared_word(ana):
