@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from notegrove.domain.proposals import EITHER_WAY, End
+from notegrove.domain.proposals import End, orders
 from notegrove.providers.reader.model import ReaderModel
 from notegrove.providers.reader.windows import Earlier, Window
 from training.examples import turns_of
@@ -38,13 +38,12 @@ def measure(model: ReaderModel, lines: list[Line]) -> dict[str, Measured]:
         for fact in right:
             counts[fact[1]] += 1
         for proposal in model.read(window) if window else ():
-            orders = [(proposal.source, proposal.target), (proposal.target, proposal.source)]
             is_right = any(
                 (ended, relation) == (proposal.ended, proposal.relation)
                 and _is(one, source)
                 and _is(other, target)
                 for ended, relation, source, target in right
-                for one, other in orders[: 1 + (relation in EITHER_WAY)]
+                for one, other in orders(proposal.source, relation, proposal.target)
             )
             said[proposal.relation].append((proposal.confidence, is_right))
     return {relation: _best(said[relation], count, relation) for relation, count in counts.items()}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tokenizers import Tokenizer
 
-from notegrove.domain.proposals import EITHER_WAY
+from notegrove.domain.proposals import orders
 from notegrove.providers.reader.network import TRIMS
 from notegrove.providers.reader.tokens import BEGINS, INSIDE, OTHERS, OUTSIDE, OWN, READ, Tokens, tokenise
 from training.lines import ENDS, OTHERS_TURN, OWN_TURN, SPEAKER, TYPES, UNNAMED, Line, Mention
@@ -55,7 +55,7 @@ def example(tokenizer: Tokenizer, line: Line) -> Example:
         if source in positions and target in positions:
             ends = positions[source], positions[target]
             for label in (relation, "+") if sign == "+" else (sign + relation,):
-                for one, other in (ends, ends[::-1]) if relation in EITHER_WAY else (ends,):
+                for one, other in orders(ends[0], relation, ends[1]):
                     facts.add((one, other, LABELS.index(label)))
     alike = [[at for at, other in enumerate(spans) if other.words == span.words] for span in spans]
     repeats = {(i, j, label) for one, other, label in facts for i in alike[one] for j in alike[other]}

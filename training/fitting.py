@@ -36,25 +36,32 @@ class _CheapDropout(nn.Module):
     MASK = (torch.rand(1 << 23, generator=torch.Generator().manual_seed(0)) > 0.1) / 0.9
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
+        if not self.training:
+            return states
         start = int(torch.randint(len(self.MASK) - states.numel(), ()))
         return states * self.MASK[start : start + states.numel()].view(states.shape)
+
+
+def add_adapters(encoder: nn.Module, rank: int) -> None:
+    """They and the layer norms are all that will be trained."""
+    adapters = LoraConfig(r=rank, lora_alpha=rank, target_modules=["query", "key", "value", "dense"])
+    inject_adapter_in_model(adapters, encoder)
+    for module in list(encoder.modules()):
+        module.cast_input_dtype_enabled = False  # or each adapter's input is copied twice
+        if isinstance(getattr(module, "dropout", None), nn.Dropout) and module.dropout.p:
+            module.dropout = _CheapDropout()
+    for name, parameter in encoder.named_parameters():
+        if "LayerNorm" in name:
+            parameter.requires_grad_()
+        elif BF16 and "base_layer" in name:
+            parameter.data = parameter.data.bfloat16()
 
 
 class Student(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        encoder = load_encoder(BASE_MODEL, attention_probs_dropout_prob=0.0, attn_implementation="eager")
-        adapters = LoraConfig(r=RANK, lora_alpha=RANK, target_modules=["query", "key", "value", "dense"])
-        inject_adapter_in_model(adapters, encoder)
-        for module in list(encoder.modules()):
-            module.cast_input_dtype_enabled = False  # or each adapter's input is copied twice
-            if isinstance(getattr(module, "dropout", None), nn.Dropout) and module.dropout.p:
-                module.dropout = _CheapDropout()
-        for name, parameter in encoder.named_parameters():
-            if "LayerNorm" in name:
-                parameter.requires_grad_()
-            elif BF16 and "base_layer" in name:
-                parameter.data = parameter.data.bfloat16()
+        encoder = load_encoder(BASE_MODEL)
+        add_adapters(encoder, RANK)
         self.tagger, self.relater = Tagger(encoder), Relater(len(TYPES), len(LABELS))
 
     def trained(self) -> dict[str, nn.Parameter]:

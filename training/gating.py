@@ -12,14 +12,16 @@ from notegrove.language.text import count_tokens
 from notegrove.providers.reader import BASE_MODEL
 from notegrove.providers.reader.network import Gate, assembled
 from notegrove.providers.reader.tokens import PAD_ID, READ, tokenise
-from training.fitting import BF16, padded
+from training.fitting import BF16, add_adapters, padded
 from training.lines import Line
 from training.variation import Variation
 
-EPOCHS, BATCH = 3, 32
+EPOCHS, BATCH, RANK = 2, 32, 32
+# With the head's rate in the encoder too, the gate ends up giving every turn the same score.
+RATES = {"encoder": 3e-4, "head": 7e-4}
 SHORT_ANSWER_TOKENS = 10
 # The shares of held-out lines that pass: of those with facts, and of those whose facts need earlier turns.
-PASSING = 0.98, 0.93
+PASSING = 0.95, 0.86
 
 Batch = tuple[torch.Tensor, torch.Tensor]
 
@@ -28,26 +30,37 @@ def fit_gate(tokenizer: Tokenizer, lines: list[Line], held_out: list[Line], work
     """Writes `work/gate.safetensors`, and returns its two thresholds."""
     torch.manual_seed(0)
     gate = Gate(assembled(BASE_MODEL, load_file(work / "reader.safetensors"))[0].encoder)
-    optimiser = torch.optim.AdamW(gate.head.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1.5e-3, EPOCHS * -(-len(lines) // BATCH))
+    add_adapters(gate.encoder, RANK)
+    trained = {name: p for name, p in gate.train().named_parameters() if p.requires_grad}
+    groups = [{"params": [p for name, p in trained.items() if name.startswith(part)]} for part in RATES]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, list(RATES.values()), EPOCHS * -(-len(lines) // BATCH), pct_start=0.1
+    )
 
     def scores(ids: torch.Tensor) -> torch.Tensor:
-        mask = (ids != PAD_ID).long()
-        with torch.no_grad(), torch.autocast("cpu", torch.bfloat16, enabled=BF16):
-            states = gate.states(gate.encoder.get_input_embeddings()(ids), mask)
-        return gate.head(states.float(), mask)
+        with torch.autocast("cpu", torch.bfloat16, enabled=BF16):
+            return gate(gate.encoder.get_input_embeddings()(ids), (ids != PAD_ID).long()).float()
 
     for epoch in range(EPOCHS):
         random = Random(epoch)
         variation = Variation(lines, random)
         batches = _batches(tokenizer, [variation.of_last_turn(line) for line in lines])
-        for ids, right in random.sample(batches, len(batches)):
-            binary_cross_entropy_with_logits(scores(ids), right).backward()
+        losses = []
+        for step, (ids, right) in enumerate(random.sample(batches, len(batches)), 1):
+            loss = binary_cross_entropy_with_logits(scores(ids), right)
+            loss.backward()
+            losses.append(loss.item())
+            if step % 100 == 0:
+                print(
+                    f"gate, epoch {epoch + 1}, step {step}: loss {sum(losses[-100:]) / 100:.3f}", flush=True
+                )
+            torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
             optimiser.step()
             schedule.step()
             optimiser.zero_grad()
-    gate.head.eval().requires_grad_(False)
-    save_file({name: p.half() for name, p in gate.head.state_dict().items()}, work / "gate.safetensors")
+    gate.eval().requires_grad_(False)
+    save_file({name: p.half() for name, p in trained.items()}, work / "gate.safetensors")
     batches = _batches(tokenizer, held_out)
     said, right = torch.cat([scores(ids).sigmoid() for ids, _ in batches]), torch.cat([b[1] for b in batches])
     return [

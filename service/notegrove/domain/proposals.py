@@ -1,10 +1,23 @@
 """Facts as a reader proposes them, before code has decided who is meant and what may stand."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 SAME_AS = "same_as"
 PERSON = "Person"
 EITHER_WAY = frozenset({"has_partner", "has_sibling"})
+LEAD_CHARACTERS = 12
+
+_Side = TypeVar("_Side")
+
+
+def orders(source: _Side, relation: str, target: _Side) -> list[tuple[_Side, _Side]]:
+    """The ways round in which this fact may stand."""
+    return [(source, target), (target, source)] if relation in EITHER_WAY else [(source, target)]
+
+
+def lead(text: str, start: int) -> str:
+    return text[max(0, start - LEAD_CHARACTERS) : start]
 
 
 @dataclass(frozen=True)

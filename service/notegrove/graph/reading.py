@@ -7,7 +7,7 @@ from notegrove.contract import limits
 from notegrove.contract.ids import new_id
 from notegrove.contract.notes import ReadFact
 from notegrove.domain.claims import Evidence
-from notegrove.domain.proposals import EITHER_WAY, Tie
+from notegrove.domain.proposals import EITHER_WAY, Tie, orders
 from notegrove.domain.records import StoredNote
 from notegrove.domain.speakers import is_program
 from notegrove.graph.database import Reader, Transaction, in_utc
@@ -84,11 +84,10 @@ async def of_note(reader: Reader, note_id: str) -> list[ReadFact]:
 
 async def claims_of(tx: Transaction, source: str, relation: str, target: str, ends: bool) -> dict[str, str]:
     """The read claims of one fact, each with its note."""
-    either_way = relation in EITHER_WAY
-    fact = {"type": relation, "ends": ends, "either_way": either_way}
+    fact = {"type": relation, "ends": ends, "either_way": relation in EITHER_WAY}
     return {
         row["id"]: row["note_id"]
-        for one, other in [(source, target), (target, source)][: 1 + either_way]
+        for one, other in orders(source, relation, target)
         for row in await tx.rows("reading.claims_of", source=one, target=other, **fact)
     }
 

@@ -21,6 +21,12 @@ class Kin:
         return self.name in (other.name, other.wider) or self.wider == other.name
 
 
+_OTHERS = """
+    grandmother grandma gran granny nan nana, grandfather grandpa grandad granddad, aunt auntie, uncle, niece,
+    nephew, grandson, granddaughter, mother-in-law, father-in-law, sister-in-law, brother-in-law,
+    奶奶, 爷爷, 外婆 姥姥, 外公 姥爷, 婆婆, 公公, 孙子, 孙女, 岳母 丈母娘, 岳父 老丈人, 舅舅 舅, 姑姑 姑,
+    姐夫, 妹夫, 嫂子, 弟媳, 侄子, 侄女
+"""
 _KIN = {
     Kin("mother", "has_child", True): "mother mum mom mam mummy mommy mama ma 妈 妈妈 母亲 老妈 娘 老娘",
     Kin("father", "has_child", True): "father dad daddy papa pa 爸 爸爸 父亲 老爸 爹 老爹",
@@ -39,41 +45,7 @@ _KIN = {
     Kin("elder brother", "has_sibling", wider="brother"): "哥 哥哥",
     Kin("younger brother", "has_sibling", wider="brother"): "弟 弟弟",
     Kin("manager", "reports_to"): "manager boss supervisor 领导 老板 上司 主管 经理",
-    **{
-        Kin(words.split()[0], None): words
-        for words in (
-            *(
-                "grandmother grandma gran granny nan nana",
-                "grandfather grandpa grandad granddad",
-                "aunt auntie",
-            ),
-            *("uncle", "niece", "nephew", "grandson", "granddaughter", "mother-in-law", "father-in-law"),
-            *(
-                "sister-in-law",
-                "brother-in-law",
-                "奶奶",
-                "爷爷",
-                "外婆 姥姥",
-                "外公 姥爷",
-                "婆婆",
-                "公公",
-                "孙子",
-            ),
-            *(
-                "孙女",
-                "岳母 丈母娘",
-                "岳父 老丈人",
-                "舅舅 舅",
-                "姑姑 姑",
-                "姐夫",
-                "妹夫",
-                "嫂子",
-                "弟媳",
-                "侄子",
-                "侄女",
-            ),
-        )
-    },
+    **{Kin(words.split()[0], None): words for words in _OTHERS.split(",")},
 }
 _BY_WORD = {word: kin for kin, words in _KIN.items() for word in words.split()}
 _WORDS = "|".join(sorted(_BY_WORD, key=len, reverse=True))

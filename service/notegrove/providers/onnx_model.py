@@ -8,7 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Literal
@@ -96,17 +96,23 @@ def model_folder(kind: str, name: str, cache_dir: Path) -> Path:
 def converted(kind: Kind, name: str, cache_dir: Path) -> Path:
     """The folder that holds the model as ONNX. Once it exists, no network is used."""
     folder = model_folder(kind, name, cache_dir)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            _convert(kind, name, folder)
+    make_once(folder, lambda partial: _convert(kind, name, partial))
     return folder
 
 
-def _convert(kind: Kind, name: str, folder: Path) -> None:
+def make_once(folder: Path, fill: Callable[[Path], None]) -> None:
+    """The folder appears whole or not at all, whichever process makes it."""
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            partial = folder.with_suffix(".partial")
+            shutil.rmtree(partial, ignore_errors=True)
+            partial.mkdir()
+            fill(partial)
+            partial.rename(folder)
+
+
+def _convert(kind: Kind, name: str, partial: Path) -> None:
     log.info("Fetching and converting the %s %s. This happens once and takes a minute or so.", kind, name)
-    partial = folder.with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir()
     command = [sys.executable, "-X", "utf8", "-m", "notegrove.providers.convert", kind, name, str(partial)]
     result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
     if result.returncode != 0:
@@ -123,7 +129,6 @@ def _convert(kind: Kind, name: str, folder: Path) -> None:
             f"Check {setting}, which takes a Hugging Face name or a folder. "
             "Behind a proxy set HTTPS_PROXY, and for a mirror of Hugging Face set HF_ENDPOINT."
         )
-    partial.rename(folder)
 
 
 def padded(rows: list[list[int]], filler: int) -> NDArray[np.int64]:

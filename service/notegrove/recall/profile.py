@@ -12,28 +12,10 @@ from notegrove.runtime.tenant import Tenant
 
 # What does harm if it is forgotten, then who or what the subject is. Any other relation comes between the two lists.
 FIRST = (
-    *(
-        "allergic_to",
-        "follows_diet",
-        "blocks",
-        "owned_by",
-        "assigned_to",
-        "scheduled_for",
-        "lives_in",
-        "works_as",
-    ),
-    *(
-        "works_at",
-        "studies_at",
-        "has_partner",
-        "has_spouse",
-        "has_child",
-        "has_pet",
-        "reports_to",
-        "depends_on",
-    ),
-    *("uses_tech", "member_of", "has_sibling", "birthday_on"),
-)
+    "allergic_to", "follows_diet", "blocks", "owned_by", "assigned_to", "scheduled_for", "lives_in", "works_as",
+    "works_at", "studies_at", "has_partner", "has_spouse", "has_child", "has_pet", "reports_to", "depends_on",
+    "uses_tech", "member_of", "has_sibling", "birthday_on",
+)  # fmt: skip
 LAST = ("dislikes", "prefers", "likes", "visited")
 MOST_FACTS, MOST_RULES = 500, 200
 RULE_SHARE = 0.5

@@ -1,27 +1,24 @@
 """Enters what a reader proposed into the graph, one note after the other."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import product
 
-from notegrove.contract.notes import NewEntity, NewRelation, ReadFact
-from notegrove.domain.claims import Evidence
-from notegrove.domain.proposals import EITHER_WAY, PERSON, SAME_AS, SPEAKER, End, Proposal
+from notegrove.domain.proposals import PERSON, SPEAKER, End, Proposal
 from notegrove.domain.records import StoredNote
 from notegrove.domain.schema import Schema
 from notegrove.domain.speakers import USER
 from notegrove.evolve.facts.cast import LONGEST_NAME, PERSONAL_TIES, Cast, Referent, spelt
+from notegrove.evolve.facts.decided import turned_as_rejected, undecided
 from notegrove.evolve.facts.relatives import relatives_names
 from notegrove.evolve.facts.resolving import Fact, resolve
-from notegrove.graph import audit, enrichment, entities, facts, reading
+from notegrove.evolve.facts.saving import save
+from notegrove.graph import audit, entities, reading
 from notegrove.graph.database import Transaction
-from notegrove.graph.facts import Touched
-from notegrove.ingest.aliases import merge_read
 from notegrove.ingest.retraction import Retraction
-from notegrove.ingest.statements import Statement, StatementWriter
 from notegrove.language.kin import kin_of
 from notegrove.language.names import left_over
-from notegrove.language.text import holds_name, name_key
+from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
 from notegrove.runtime.tenant import Tenant
 
@@ -85,12 +82,12 @@ async def enter(tenant: Tenant, tx: Transaction, reads: Sequence[Read], names: N
         if read.proposals:
             cast = await _cast(tenant, tx, read, names)
             found = resolve(cast)
-            found = await _turned_as_rejected(tx, cast, found)
+            found = await turned_as_rejected(tx, cast, found)
             if read.note.id in again:
-                found = await _undecided(tx, cast, found)
+                found = await undecided(tx, cast, found)
             allowed = [fact for fact in found if _is_allowed(fact, tenant.schema)]
             left_out += len(found) - len(allowed)
-            await _save(tenant, tx, cast, allowed, names, reader)
+            await save(tenant, tx, cast, allowed, names.vectors, reader)
     await reading.mark(tx, ids, reader, left_out)
     if stating := [read.note.id for read in reads if read.proposals]:
         await audit.record(tx, reader, [("note.read", stating)])
@@ -120,95 +117,6 @@ async def _speaker(tx: Transaction, note: StoredNote) -> Referent:
     people = await reading.first_people(tx)
     (first, note_id), named = next(iter(people.items()), (None, "")), people.keys() - {None}
     return Referent(first, PERSON, (note_id,)) if first and len(named) == 1 else Referent(USER, PERSON)
-
-
-async def _undecided(tx: Transaction, cast: Cast, found: list[Fact]) -> list[Fact]:
-    """What a user has accepted or rejected was kept from the reading before."""
-    kept = await reading.of_note(tx, cast.note.id)
-
-    def is_about(decided: ReadFact, fact: Fact) -> bool:
-        one, other = (
-            [cast.root(name) for name in ends]
-            for ends in ((decided.source, decided.target), (fact.source.name, fact.target.name))
-        )
-        # "I quit" may be read with the employer's name or without.
-        is_unnamed = one[0] == other[0] and (one[0] == one[1] or other[0] == other[1])
-        is_alike = (decided.type, decided.ends) == (fact.relation, fact.stance.startswith("ended"))
-        return is_alike and (one == other or is_unnamed)
-
-    return [fact for fact in found if not any(is_about(decided, fact) for decided in kept)]
-
-
-async def _turned_as_rejected(tx: Transaction, cast: Cast, found: list[Fact]) -> list[Fact]:
-    """A fact that holds either way is turned to meet its rejection, if that stands the other way round."""
-    reverse = {
-        fact: (cast.root(fact.target.name), fact.relation, cast.root(fact.source.name))
-        for fact in found
-        if fact.relation in EITHER_WAY and fact.stance == "holds"
-    }
-    rejected = await reading.rejected_among(tx, list(reverse.values()))
-    return [replace(f, source=f.target, target=f.source) if reverse.get(f) in rejected else f for f in found]
-
-
-async def _save(
-    tenant: Tenant, tx: Transaction, cast: Cast, found: list[Fact], names: Names, reader: str
-) -> None:
-    schema, note = tenant.schema, cast.note
-    types = {end.name: end.type for fact in found for end in (fact.source, fact.target)}
-    merges = [
-        merge for merge in cast.merges.values() if merge.stated or types.keys() & {merge.alias, merge.into}
-    ]
-    types |= {name: merge.type for merge in merges if merge.stated for name in (merge.alias, merge.into)}
-    borrowed = [
-        name for name in types if name != (note.speaker or USER) and not holds_name(note.content, name)
-    ]
-    lenders = await reading.named_in(tx, [*map(name_key, borrowed)])
-    evidence = {
-        at: Evidence(
-            fact.quote, reader, fact.confidence, fact.stance, fact.since, _sources(fact, note, lenders)
-        )
-        for at, fact in enumerate(found)
-    }
-    statement = Statement(
-        [NewEntity(name=name, type=kind and schema.entities.find(kind)) for name, kind in types.items()],
-        [NewRelation(source=fact.source.name, type=fact.relation, target=fact.target.name) for fact in found],
-        generated=True,
-        evidence=evidence,
-    )
-    writer = await StatementWriter.open(tx, schema, [statement])
-    writer.enter(note.id, note.time, statement)
-    if note.repeated_at:
-        undated = {at: replace(each, since=None) for at, each in evidence.items()}
-        writer.enter(note.id, note.repeated_at, replace(statement, evidence=undated))
-    await writer.save(names.vectors)
-    touched = Touched(schema)
-    for merge in merges:
-        await merge_read(
-            tx, name_key(merge.alias), name_key(merge.into), note.id if merge.stated else None, touched
-        )
-    await facts.rebuild(tx, touched)
-    sources = {*lenders.values(), *(source for each in evidence.values() for source in each.sources)}
-    sources |= {
-        end.note_id
-        for p in cast.proposals
-        if p.relation == SAME_AS
-        for end in (p.source, p.target)
-        if end and end.note_id
-    }
-    await enrichment.record_lineage(tx, ((note.id, source) for source in sources - {note.id}))
-
-
-def _sources(fact: Fact, note: StoredNote, lenders: Mapping[str, str]) -> tuple[str, ...]:
-    """A name that stands in the note itself owes nothing to another."""
-    borrowed = (
-        end
-        for end in (fact.source, fact.target)
-        if end.name != note.speaker and not holds_name(fact.quote, end.name)
-    )
-    sources = {
-        source for end in borrowed for source in (*end.sources, lenders.get(name_key(end.name), note.id))
-    }
-    return tuple(sorted(sources - {note.id}))
 
 
 def _is_allowed(fact: Fact, schema: Schema) -> bool:

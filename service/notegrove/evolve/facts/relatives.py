@@ -2,7 +2,7 @@
 
 import re
 
-from notegrove.domain.proposals import EITHER_WAY, PERSON, SPEAKER, End
+from notegrove.domain.proposals import EITHER_WAY, PERSON, SPEAKER, End, orders
 from notegrove.domain.speakers import USER
 from notegrove.evolve.facts.cast import Cast, Referent, spelt
 from notegrove.language.kin import Kin, is_common_noun, is_speakers_own, kin_beside, kin_of
@@ -76,7 +76,7 @@ def _known(cast: Cast, owner: Referent, kin: Kin) -> list[Referent]:
     found = {}
     for tie in cast.ties:
         ends = (tie.target, tie.source) if kin.is_source else (tie.source, tie.target)
-        for own, other in (ends, ends[::-1]) if tie.relation in EITHER_WAY else (ends,):
+        for own, other in orders(ends[0], tie.relation, ends[1]):
             if tie.relation == kin.relation and cast.same(own, owner.name):
                 called = kin_of(other) or kin_beside(other, tie.quote or "", tie.relation, kin.is_source)
                 # With no noun to go by, a sibling may be a brother. There is only one partner or manager.

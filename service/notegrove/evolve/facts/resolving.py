@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from notegrove.domain.claims import Stance
-from notegrove.domain.proposals import EITHER_WAY, PERSON, SAME_AS, End, Proposal, Tie
+from notegrove.domain.proposals import EITHER_WAY, PERSON, SAME_AS, End, Proposal, Tie, orders
 from notegrove.evolve.facts.cast import FAMILY, PERSONAL_TIES, Cast, Referent
 from notegrove.evolve.facts.forms import NAMED
 from notegrove.evolve.facts.referents import referent
@@ -92,7 +92,7 @@ def _endings(cast: Cast, proposal: Proposal, source: Referent | None, target: Re
         meant = [
             tie
             for tie in cast.ties
-            for one, other in [(source, target), (target, source)][: 1 + (relation in EITHER_WAY)]
+            for one, other in orders(source, relation, target)
             if tie.relation == relation
             and tie.begun
             and fits(one, tie.source, loosely)
@@ -106,8 +106,7 @@ def _endings(cast: Cast, proposal: Proposal, source: Referent | None, target: Re
         return []
     if not target:
         return [_fact(cast, proposal, source, source, "ended_unnamed")]
-    orders = [(source, target), (target, source)][: 1 + (relation in EITHER_WAY)]
-    return [_fact(cast, proposal, one, other, "ended") for one, other in orders]
+    return [_fact(cast, proposal, one, other, "ended") for one, other in orders(source, relation, target)]
 
 
 def _with_ties(cast: Cast, facts: list[Fact]) -> list[Fact]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from notegrove.domain.proposals import PERSON, SAME_AS, SPEAKER, End, Proposal
+from notegrove.domain.proposals import PERSON, SAME_AS, SPEAKER, End, Proposal, lead
 from notegrove.domain.records import StoredNote
 from notegrove.domain.schema import Schema, type_key
 from notegrove.domain.speakers import USER
@@ -13,7 +13,6 @@ from notegrove.language.text import fold, holds_name, name_key, one_line, terms
 
 LONGEST_QUOTE = 600
 LEAST_CONFIDENCE = 0.5
-LEAD_CHARACTERS = 12
 
 
 def accept_facts(
@@ -65,8 +64,7 @@ def _end(name: str, kind: str | None, note: StoredNote, window: Window) -> End |
         text = holder.content[: material.READ_CHARACTERS]
         if holds_name(text, name) or name_key(name) == name_key(holder.speaker or ""):
             start = max(0, text.lower().find(name.lower()))
-            lead = text[max(0, start - LEAD_CHARACTERS) : start]
-            return End(name, kind, lead, None if holder is note else holder.id)
+            return End(name, kind, lead(text, start), None if holder is note else holder.id)
     tie = next((t for t in window.known if name_key(name) in map(name_key, (t.source, t.target))), None)
     return End(name, kind, "", tie.note_id) if tie else None
 

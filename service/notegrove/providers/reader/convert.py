@@ -2,22 +2,22 @@
 
 import os
 import re
-import shutil
 import sys
 import warnings
 from collections import defaultdict
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 import onnx
 import torch
-from filelock import FileLock
 from onnxruntime.quantization import quantize_dynamic
 from safetensors.torch import load_file
 from transformers import AutoTokenizer
 
+from notegrove.providers.onnx_model import make_once
 from notegrove.providers.reader import HIDDEN
-from notegrove.providers.reader.network import Gate, assembled, linear_layers
+from notegrove.providers.reader.network import Gate, assembled, linear_layers, take_in
 
 # How much of an input's size goes into the weights.
 MOVED = 0.6
@@ -28,7 +28,10 @@ def convert(base_model: str, trained: Path, folder: Path) -> None:
     AutoTokenizer.from_pretrained(base_model).backend_tokenizer.save(str(folder / "tokenizer.json"))
     tagger.encoder.get_input_embeddings().weight.detach().half().numpy().tofile(folder / "words.fp16")
     tagger.encoder.set_input_embeddings(None)
-    _level(tagger.encoder, load_file(trained / "peaks.safetensors"))
+    gate = Gate(deepcopy(tagger.encoder))
+    take_in(gate, load_file(trained / "gate.safetensors"))
+    for encoder in (tagger.encoder, gate.encoder):
+        _level(encoder, load_file(trained / "peaks.safetensors"))
 
     words, mask = torch.randn(2, 7, HIDDEN), torch.tensor([[1] * 7, [1] * 4 + [0] * 3])
     edges = torch.tensor([[0, 3, 1], [0, 3, 2]])
@@ -36,8 +39,6 @@ def convert(base_model: str, trained: Path, folder: Path) -> None:
     _export(
         relater, {"states": words, "mask": mask, "first": edges, "last": edges + 1}, folder / "relater.onnx"
     )
-    gate = Gate(tagger.encoder)
-    gate.head.load_state_dict(load_file(trained / "gate.safetensors"))
     _export(gate, {"words": words, "mask": mask}, folder / "gate.onnx")
 
 
@@ -79,13 +80,7 @@ def main(base_model: str, trained: Path, folder: Path) -> None:
     warnings.simplefilter("ignore")
     if sys.platform != "win32":
         os.nice(5)
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            partial = folder.with_suffix(".partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            convert(base_model, trained, partial)
-            partial.rename(folder)
+    make_once(folder, lambda partial: convert(base_model, trained, partial))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from notegrove.domain.proposals import EITHER_WAY, SPEAKER, End, Proposal
+from notegrove.domain.proposals import EITHER_WAY, SPEAKER, End, Proposal, lead
 from notegrove.language.text import sentence_around, whole_words
 from notegrove.providers.onnx_model import open_session, padded
 from notegrove.providers.reader import HIDDEN
@@ -21,7 +21,6 @@ Scores = NDArray[np.float32]
 
 # Pairs grow with the square of the mentions, and a text with more is a list or a table.
 MOST_MENTIONS = 24
-LEAD_CHARACTERS = 12
 # How likely a mention must be to have one of the types that the relation takes.
 FITTING_TYPE = 0.25
 _SPEAKER, _UNNAMED = 0, 1
@@ -150,7 +149,7 @@ def _end(window: Window, mention: _Mention, fitting: list[str]) -> End | None:
     return End(
         text[mention.start : mention.end],
         max(fitting, key=lambda kind: mention.types.get(kind, 0)),
-        text[max(0, mention.start - LEAD_CHARACTERS) : mention.start],
+        lead(text, mention.start),
         earlier.note_id if earlier else None,
     )
 

@@ -14,8 +14,9 @@ TRIMS = 4
 GATE_LAYERS, GATE_WIDTH = 2, 192
 
 
-def load_encoder(name: str, **options: Any) -> Any:
-    return AutoModel.from_pretrained(name, add_pooling_layer=False, dtype=torch.float32, **options)
+def load_encoder(name: str) -> Any:
+    options = {"attention_probs_dropout_prob": 0.0, "attn_implementation": "eager", "dtype": torch.float32}
+    return AutoModel.from_pretrained(name, add_pooling_layer=False, **options)
 
 
 class Tagger(nn.Module):  # type: ignore[misc]
@@ -91,33 +92,34 @@ class GateHead(nn.Module):  # type: ignore[misc]
 
 
 class Gate(nn.Module):  # type: ignore[misc]
-    """The encoder's first layers, which it takes over, under a small head."""
+    """The encoder's first layers, which it takes over and adapts further, under a small head."""
 
     def __init__(self, encoder: Any) -> None:
         super().__init__()
         del encoder.encoder.layer[GATE_LAYERS:]
         self.encoder, self.head = encoder, GateHead()
 
-    def states(self, words: Any, mask: Any) -> Any:
-        return self.encoder(inputs_embeds=words, attention_mask=mask)[0]
-
     def forward(self, words: Any, mask: Any) -> Any:
-        return self.head(self.states(words, mask), mask)
+        return self.head(self.encoder(inputs_embeds=words, attention_mask=mask)[0], mask)
 
 
 def assembled(base_model: str, trained: dict[str, Any]) -> tuple[Tagger, Relater]:
-    """With the low-rank adapters added into the encoder's weights."""
     types, labels = (len(trained[f"relater.{layer}.bias"]) for layer in ("types", "pair.3"))
     whole = nn.Module()
-    whole.tagger = Tagger(load_encoder(base_model, attn_implementation="eager"))
+    whole.tagger = Tagger(load_encoder(base_model))
     whole.relater = Relater(types, labels)
-    for name, parameter in whole.requires_grad_(False).named_parameters():
+    take_in(whole, trained)
+    return whole.tagger.eval(), whole.relater.eval()
+
+
+def take_in(network: Any, trained: dict[str, Any]) -> None:
+    """Sets the trained weights, and adds the low-rank adapters into the layers that they adapt."""
+    for name, parameter in network.requires_grad_(False).named_parameters():
         down, up = (trained.get(name.replace(".weight", f".lora_{half}.default.weight")) for half in "AB")
         if name in trained:
             parameter.copy_(trained[name])
         elif down is not None and up is not None:
             parameter += up.float() @ down.float()
-    return whole.tagger.eval(), whole.relater.eval()
 
 
 def linear_layers(encoder: Any) -> dict[str, Any]:
