@@ -9,7 +9,7 @@ from notegrove.providers.reader.windows import Earlier, Window
 from training.examples import turns_of
 from training.lines import SPEAKER, UNNAMED, Line
 
-THRESHOLDS = (0.75, 0.8, 0.9, 0.95)
+THRESHOLDS = (0.8, 0.9, 0.95)
 # The lowest threshold that reaches the first precision is taken. With none that reaches the second, it is off.
 WANTED_PRECISION, LEAST_PRECISION = 0.8, 0.75
 # Real chat has far more passing remarks than the lines do, and most tastes that are read below this are such.
