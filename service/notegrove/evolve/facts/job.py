@@ -18,6 +18,9 @@ from notegrove.runtime.tenant import Tenant
 # Writes to the namespace wait for a commit, so it holds few notes that state something.
 STATING_PER_COMMIT = 4
 WINDOWS_PER_STEP, WINDOWS_WHILE_SEARCHING = 64, 8
+# A long note that is no turn is a document. It is less like the reader's lines, and every stretch of it is another
+# chance to misread.
+DOCUMENT_CHARACTERS, DOCUMENT_CONFIDENCE = 1_500, 0.97
 
 
 async def read_facts(tenant: Tenant, held: list[Held]) -> None:
@@ -59,8 +62,10 @@ async def _read(
         async with traffic.giving_way():
             proposals = await reader.read([window for _, window in step])
         for (note_id, _), found in zip(step, proposals, strict=True):
-            if found:
-                reads[note_id] = Read.of(reads[note_id].note, [*reads[note_id].proposals, *found])
+            note = reads[note_id].note
+            least = DOCUMENT_CONFIDENCE if len(note.content) > DOCUMENT_CHARACTERS and not note.session else 0
+            if sure := [each for each in found if each.confidence >= least]:
+                reads[note_id] = Read.of(note, [*reads[note_id].proposals, *sure])
     return list(reads.values())
 
 
