@@ -132,7 +132,7 @@ def sentence_around(text: str, start: int, end: int) -> str:
 
 
 def whole_words(text: str, start: int, end: int) -> tuple[int, int]:
-    """The stretch, widened where it cuts a word in two."""
+    """The stretch, widened where it cuts a word in two, also at an apostrophe."""
     if start > 1 and text[start - 1] in "'’" and _continues_word(text[start - 2]):
         start -= 2
     while start and _continues_word(text[start]) and _continues_word(text[start - 1]):

@@ -6,6 +6,7 @@ from functools import partial
 
 from notegrove.domain.budgets import within_budget
 from notegrove.domain.records import StoredNote
+from notegrove.evolve.facts.documents import is_sure_enough
 from notegrove.evolve.facts.entering import Names, Read, enter
 from notegrove.graph import enrichment, jobs, notes
 from notegrove.graph.database import Transaction
@@ -18,9 +19,6 @@ from notegrove.runtime.tenant import Tenant
 # Writes to the namespace wait for a commit, so it holds few notes that state something.
 STATING_PER_COMMIT = 4
 WINDOWS_PER_STEP, WINDOWS_WHILE_SEARCHING = 64, 8
-# A long note that is no turn is a document. It is less like the reader's lines, and every stretch of it is another
-# chance to misread.
-DOCUMENT_CHARACTERS, DOCUMENT_CONFIDENCE = 1_500, 0.97
 
 
 async def read_facts(tenant: Tenant, held: list[Held]) -> None:
@@ -63,8 +61,7 @@ async def _read(
             proposals = await reader.read([window for _, window in step])
         for (note_id, _), found in zip(step, proposals, strict=True):
             note = reads[note_id].note
-            least = DOCUMENT_CONFIDENCE if len(note.content) > DOCUMENT_CHARACTERS and not note.session else 0
-            if sure := [each for each in found if each.confidence >= least]:
+            if sure := [each for each in found if is_sure_enough(each, note)]:
                 reads[note_id] = Read.of(note, [*reads[note_id].proposals, *sure])
     return list(reads.values())
 
