@@ -40,7 +40,9 @@ def tables(api: Api, conversation: Conversation) -> list[Table]:
     for question in conversation.answerable:
         hits = api.post("/v1/search", namespace=namespace, query=question.text, **options)["hits"]
         signals = [[hit["explain"]["signals"].get(name, 0.0) for name in NAMES] for hit in hits]
-        shares = [(hit["metadata"].get("label") in question.evidence) / len(question.evidence) for hit in hits]
+        shares = [
+            (hit["metadata"].get("label") in question.evidence) / len(question.evidence) for hit in hits
+        ]
         found.append(Table(np.array(signals), np.array(shares), conversation.depth))
     return found
 
@@ -82,14 +84,19 @@ def report(by_set: dict[str, list[Table]]) -> None:
         title = "Without " + ", ".join(f"`{name}`" for name in left_out)
         row(title, [np.array([name not in left_out for name in NAMES], float)] * len(by_set))
     factors = fit(list(by_set.values())).tolist()
-    print("\nFitted on all:", {name: round(WEIGHTS[name] * f, 2) for name, f in zip(FITTED, factors, strict=False)})
+    print(
+        "\nFitted on all:",
+        {name: round(WEIGHTS[name] * f, 2) for name, f in zip(FITTED, factors, strict=False)},
+    )
 
 
 def main() -> None:
     options = data_options(__doc__).parse_args()
     sets = data_sets(options) | {"stories": [read_story(path) for path in sorted(STORIES.rglob("*.json"))]}
     with running_service(options.url) as api:
-        report({name: [table for each in found for table in tables(api, each)] for name, found in sets.items()})
+        report(
+            {name: [table for each in found for table in tables(api, each)] for name, found in sets.items()}
+        )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from notegrove.domain.candidates import Candidate, Lead, Scored
 from notegrove.domain.following import Replacement, Sequel
@@ -12,7 +13,16 @@ OUTDATED_PENALTY = 2.0
 MARGIN = 0.01
 # For a fact that has ended, by whether the query is about that part of the note.
 ASKED_ABOUT, BESIDE_THE_POINT = 0.99, 0.1
-SEQUEL_WEIGHTS = {"bias": -6.0, "nearness": 2.0, "change": 2.0, "answers": 1.0}
+SEQUEL_WEIGHTS = {
+    "bias": -12.2,
+    "nearer": 4.6,
+    "change": 1.5,
+    "numbers": 1.35,
+    "later": 1.25,
+    "needed": 2.9,
+    "present": 1.8,
+}
+LONGEST_GAP_DAYS = 180
 LEAST_CHANCE = 0.03
 
 
@@ -25,18 +35,22 @@ def change_leads(
         yield Lead("change", each.new.note_id, chance, edge, each.old.note_id, each.target)
     for sequel in sequels:
         if sequel.new.role == "user":
-            signs = sequel_signs(sequel, question)
+            signs = _signs(sequel, [other for other in sequels if other.old is sequel.old], question)
             chance = 1 / (1 + math.exp(-sum(weight * signs[name] for name, weight in SEQUEL_WEIGHTS.items())))
             if chance >= LEAST_CHANCE:
                 yield Lead("change", sequel.new.note_id, chance, "MAY_REPLACE", sequel.old.note_id)
 
 
-def sequel_signs(sequel: Sequel, question: Question) -> dict[str, float]:
+def _signs(sequel: Sequel, rivals: Sequence[Sequel], question: Question) -> dict[str, float]:
+    new, old = sequel.new, sequel.old
     return {
         "bias": 1.0,
-        "nearness": sequel.nearness,
+        "nearer": sequel.nearness - fmean(rival.nearness for rival in rivals),
         "change": sequel.change,
-        "answers": sequel.new.similarity,
+        "numbers": "number" in new.traits and "number" in old.traits,
+        "later": math.log1p(min((new.time - old.time).days, LONGEST_GAP_DAYS)),
+        "needed": max((question.relations.get(fact.relation, 0.0) for fact in new.stated), default=0.0),
+        "present": question.intent.fact,
     }
 
 
@@ -60,7 +74,7 @@ def follow_changes(ranked: list[Scored], leads: Sequence[Lead], question: Questi
         old, new = by_id.get(lead.origin or ""), by_id.get(lead.note_id)
         if not (old and new):
             continue
-        chance = lead.strength * (1.0 if old.candidate.superseded else max(present, 0.2))
+        chance = min(lead.strength, ASKED_ABOUT) * (1.0 if old.candidate.superseded else max(present, 0.2))
         lift = old.score + min(MARGIN, math.log(chance / (1 - chance))) - new.score
         if lift > 0:
             new.add("replaces", lift)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
@@ -13,43 +13,43 @@ from notegrove.domain.candidates import Candidate, Lead, Scored
 from notegrove.domain.decay import SECONDS_PER_DAY, Decay
 from notegrove.domain.intent import Intent
 from notegrove.domain.matching import Column, Matches, as_word, named_speakers, trait
+from notegrove.language.dates import Span
 from notegrove.language.reading import Reading
 from notegrove.language.text import is_unspaced, terms
 
 # Fitted by `benchmarks.signals`, so that a point more means about e times the odds of being wanted.
 WEIGHTS = {
     "meaning": 1.8,
-    "words": 3.0,
-    "words_nearby": 3.0,
-    "answers_question": 0.5,
-    "meaning_nearby": 0.3,
-    "session": 1.5,
-    "lsession": -0.5,
-    "subject": 1.8,
-    "heading": 2.5,
-    "date": 3.2,
-    "soon_after_date": 0.8,
-    "names_date": 1.1,
-    "gives_time": 1.5,
-    "gives_number": 1.0,
-    "opening": 0.8,
-    "names": 0.4,
-    "dated": 0.2,
-    "length": 0.1,
-    "asks": -0.4,
-    "addresses": -0.3,
-    "states": 0.2,
-    "role": -3.0,
-    "standing": 5.0,
-    "bridge": 4.0,
-    "fact": 2.5,
-    "fact_kind": 1.5,
+    "words": 2.9,
+    "words_nearby": 2.95,
+    "answers_question": 0.4,
+    "meaning_nearby": 0.47,
+    "session": 1.35,
+    "subject": 1.7,
+    "date": 1.95,
+    "answer_kind": 1.5,
+    "substance": 0.62,
+    "role": -3.3,
+    "standing": 2.3,
+    "bridge": 4.1,
+    "fact": 1.3,
     "freshness": 0.6,
     "exact_token": 10.0,
 }
 # More than all other signals can add up to, so it is not among the fitted weights.
 NAMED_BY_ID = 50.0
-STANDALONE = {"opening": 0.5, "names": 0.3, "dated": 0.3, "length": 2.7, "asks": 0.0, "addresses": 0.0}
+# What each sign adds to a turn's substance. A note that is no turn counts as an ordinary one.
+SUBSTANCE = {"name": 0.6, "date": 0.3, "asks": -0.4, "addresses": -0.3}
+OPENING, LENGTH, STANDALONE = 1.0, 0.55, 2.2
+# A heading says more about a note's subject than its speaker does.
+HEADING = 1.5
+# A program's words count against it in full only if the user asks about themselves.
+IMPERSONAL_SHARE = 0.33
+# In talk, names are shared by chance more often than in passages.
+TURN_BRIDGE_SHARE = 0.4
+# Of a fact of a needed type that no chain leads to.
+UNREACHED_FACT_SHARE = 0.7
+SOON_AFTER_SHARE, NAMED_DATE_SHARE = 0.4, 0.35
 
 
 @dataclass(frozen=True)
@@ -83,17 +83,20 @@ class Ranking:
             candidates, [term for term in reading.terms if term not in names] or reading.terms
         )
         self._leads = _strongest(leads)
-        columns = self.matches.columns() | _answer_kinds(candidates, reading) | _substance(candidates)
-        columns |= {
-            "lsession": columns["session"] * intent.list,
-            "subject": _by_or_about(candidates, self.speakers),
-            "heading": _headed(candidates, reading),
-            "role": np.array([c.role != "user" for c in candidates]) * (1 - 1.5 * intent.assistant),
+        is_turn = np.array([candidate.position > 0 for candidate in candidates])
+        aloof = (1.0 if reading.is_personal else IMPERSONAL_SHARE) * (
+            1 - intent.assistant
+        ) - intent.assistant / 2
+        needed = np.array([_asked(c, question.relations) if c.stated else 0.0 for c in candidates])
+        columns = self.matches.columns() | {
+            "subject": _by_or_about(candidates, self.speakers) + HEADING * _headed(candidates, reading),
+            "date": _dates(candidates, reading.dates),
+            "answer_kind": _answer_kind(candidates, reading),
+            "substance": np.where(is_turn, _substance(candidates), STANDALONE),
+            "role": np.array([c.role != "user" for c in candidates]) * aloof,
             "standing": np.array([max(0.0, c.standing) for c in candidates]) * intent.request,
-            "bridge": self._led("bridge"),
-            "fact": self._led("fact"),
-            "fact_kind": np.array([_asked(c, question.relations) if c.stated else 0.0 for c in candidates]),
-            "states": np.array([bool(c.stated) for c in candidates], float),
+            "bridge": self._led("bridge") * np.where(is_turn, TURN_BRIDGE_SHARE, 1),
+            "fact": self._led("fact") + UNREACHED_FACT_SHARE * needed,
             "freshness": _freshness(candidates, decay, question.now),
             "exact_token": _exact_tokens(candidates, reading.terms),
         }
@@ -158,22 +161,25 @@ def _headed(candidates: Sequence[Candidate], reading: Reading) -> Column:
     return np.array([candidate.heading in whole for candidate in candidates], float)
 
 
-def _answer_kinds(candidates: Sequence[Candidate], reading: Reading) -> dict[str, Column]:
-    """Whether each candidate has the date and the kind of answer that the query asks for."""
-    nothing = np.zeros(len(candidates))
-    columns = dict.fromkeys(("date", "soon_after_date", "names_date"), nothing)
-    columns["gives_time"] = trait(candidates, "date") if reading.wants_time else nothing
-    columns["gives_number"] = trait(candidates, "number") if reading.wants_number else nothing
-    if spans := reading.dates:
-        days = [candidate.time.date() for candidate in candidates]
-        week = timedelta(7)
-        named = {f"@{term}" for span in spans for term in span.terms()}
-        columns["date"] = np.array([any(s.first <= day <= s.last for s in spans) for day in days], float)
-        columns["soon_after_date"] = np.array(
-            [any(timedelta(0) < day - s.last <= week for s in spans) for day in days], float
-        )
-        columns["names_date"] = np.array([not named.isdisjoint(c.own_terms) for c in candidates], float)
-    return columns
+def _dates(candidates: Sequence[Candidate], spans: Sequence[Span]) -> Column:
+    """Written on a date that the query names, in the week after it, or about it."""
+    if not spans:
+        return np.zeros(len(candidates))
+    named = {f"@{term}" for span in spans for term in span.terms()}
+
+    def fit(candidate: Candidate) -> float:
+        day = candidate.time.date()
+        after = [(day - span.last).days for span in spans if span.first <= day]
+        written = max((1.0 if days <= 0 else SOON_AFTER_SHARE * (days <= 7) for days in after), default=0.0)
+        return written + NAMED_DATE_SHARE * (not named.isdisjoint(candidate.own_terms))
+
+    return np.array(list(map(fit, candidates)))
+
+
+def _answer_kind(candidates: Sequence[Candidate], reading: Reading) -> Column:
+    """It holds a date or a number, and the query asks for one."""
+    wanted = ["date"] * reading.wants_time + ["number"] * reading.wants_number
+    return np.max([np.zeros(len(candidates)), *(trait(candidates, name) for name in wanted)], axis=0)
 
 
 def _exact_tokens(candidates: Sequence[Candidate], asked: list[str]) -> Column:
@@ -184,18 +190,15 @@ def _exact_tokens(candidates: Sequence[Candidate], asked: list[str]) -> Column:
     return np.minimum(1, [sum(shares[term] for term in shares.keys() & c.terms.split()) for c in candidates])
 
 
-def _substance(candidates: Sequence[Candidate]) -> dict[str, Column]:
+def _substance(candidates: Sequence[Candidate]) -> Column:
     """Whether a turn is likely to tell something, whatever the query."""
-    positions = np.array([candidate.position for candidate in candidates])
-    columns = {
-        "opening": (positions == 1).astype(float),
-        "names": trait(candidates, "name"),
-        "dated": trait(candidates, "date"),
-        "length": np.log(np.clip([len(c.own_terms) - 2 for c in candidates], 1, 40)),
-        "asks": trait(candidates, "asks"),
-        "addresses": trait(candidates, "addresses"),
-    }
-    return {name: np.where(positions > 0, values, STANDALONE[name]) for name, values in columns.items()}
+    # Two of its terms are its date.
+    lengths = np.log(np.clip([len(candidate.own_terms) - 2 for candidate in candidates], 1, 40))
+    signs = [
+        OPENING * (c.position == 1) + sum(SUBSTANCE.get(name, 0.0) for name in c.traits.split())
+        for c in candidates
+    ]
+    return np.asarray(LENGTH * lengths + signs)
 
 
 def _freshness(candidates: Sequence[Candidate], decay: Decay, now: datetime) -> Column:

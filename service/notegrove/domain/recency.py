@@ -48,7 +48,7 @@ def _may_replace(newer: Scored, older: Scored) -> bool:
         # A vague note does not replace the one that has the kind of answer asked for.
         and all(
             newer.signals.get(name, 0) >= older.signals.get(name, 0)
-            for name in ("gives_time", "gives_number", "outdated", "id")
+            for name in ("answer_kind", "outdated", "id")
         )
     )
 

@@ -65,11 +65,11 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
 def _evidence(scored: Scored, question: Question) -> float:
     """1 is enough by itself."""
     hit, signals, reading = scored.candidate, scored.signals, question.reading
-    similarity = hit.similarity - SPEAKER_HANDICAP * bool(signals["subject"])
+    similarity = hit.similarity - SPEAKER_HANDICAP * bool(signals["subject"] and not hit.heading)
     signs = max(0.0, similarity) / RELEVANT_SIMILARITY, scored.coverage / RELEVANT_COVERAGE
     # Some shared words make up for some distance in meaning.
     strength = max(signs) + min(signs) / 2
-    if signals["date"] or signals["names_date"]:
+    if signals["date"]:
         # "What happened yesterday?" asks for the whole day. "I need my passport today" does not.
         whole_day = set(reading.terms) <= _ANY_TOPIC or (signals["subject"] and len(reading.terms) <= 2)
         strength = max(strength / 0.6, 2.0 * bool(whole_day))

@@ -19,6 +19,7 @@ _WANTS_TIME = re.compile(
     r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|date|day)\b|什么时候|何时|哪一?[天年]|几[月号]|多久"
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b|我")
+_PERSONAL = re.compile(r"\b(?:i|my|me)\b|我(?!们)")
 _WANTS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|often)\b|多少|几[个次岁只]")
 
 
@@ -44,6 +45,11 @@ class Reading:
     @property
     def is_first_person(self) -> bool:
         return bool(_FIRST_PERSON.search(self.text))
+
+    @property
+    def is_personal(self) -> bool:
+        """ "We" may take in the assistant, and "I" cannot."""
+        return bool(_PERSONAL.search(self.text))
 
     def index_terms(self) -> list[str]:
         """What to look up: the words, and each date as a note's own or as one that it names."""
