@@ -4,7 +4,7 @@ from notegrove.domain.proposals import Proposal
 from notegrove.domain.records import StoredNote
 
 DOCUMENT_CHARACTERS = 1_500
-DOCUMENT_CONFIDENCE = 0.97
+DOCUMENT_CONFIDENCE = 0.99
 # Technical prose says these of "the parser" or "the default build" all the time, which name nothing outside it.
 _OF_NAMES_ONLY = ("uses_tech", "depends_on")
 
