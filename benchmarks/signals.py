@@ -52,7 +52,7 @@ def recall(data: list[Table], factors: np.ndarray) -> float:
 
 
 def fit(sets: list[list[Table]]) -> np.ndarray:
-    """Factors for the shipped weights. Each piece of evidence is set against all other hits, and each set counts alike."""
+    """Factors for the shipped weights. Each piece of evidence is set against all other hits."""
     whole = [(table, len(data) * len(sets)) for data in sets for table in data if len(table.shares) == HITS]
     signals = np.stack([table.signals for table, _ in whole])
     shares = np.stack([table.shares / count for table, count in whole])

@@ -12,7 +12,7 @@ import numpy as np
 from notegrove.domain.candidates import Candidate, Lead, Scored
 from notegrove.domain.decay import SECONDS_PER_DAY, Decay
 from notegrove.domain.intent import Intent
-from notegrove.domain.matching import Column, Matches, as_word, named_speakers, trait
+from notegrove.domain.matching import Column, Matches, as_word, named_speakers
 from notegrove.language.dates import Span
 from notegrove.language.reading import Reading
 from notegrove.language.text import is_unspaced, terms
@@ -179,7 +179,7 @@ def _dates(candidates: Sequence[Candidate], spans: Sequence[Span]) -> Column:
 def _answer_kind(candidates: Sequence[Candidate], reading: Reading) -> Column:
     """It holds a date or a number, and the query asks for one."""
     wanted = ["date"] * reading.wants_time + ["number"] * reading.wants_number
-    return np.max([np.zeros(len(candidates)), *(trait(candidates, name) for name in wanted)], axis=0)
+    return np.array([any(name in candidate.traits for name in wanted) for candidate in candidates], float)
 
 
 def _exact_tokens(candidates: Sequence[Candidate], asked: list[str]) -> Column:

@@ -51,4 +51,4 @@ def _from_nearby_turn(scored: Scored, found: Found, is_direct: bool) -> Lead | N
         and (not is_direct or other.similarity > turn.similarity)
     ]
     nearest = max(nearby, key=lambda other: other.similarity, default=None)
-    return nearest and Lead("bridge", turn.note_id, 0.0, "NEXT", nearest.note_id)
+    return Lead("bridge", turn.note_id, 0.0, "NEXT", nearest.note_id) if nearest else None

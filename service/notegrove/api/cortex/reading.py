@@ -166,7 +166,7 @@ async def auto_context(call: ToolCall, arguments: GetAutoContext) -> Data:
     data: Data = {}
     turns = await _latest(call, limit=20, layer="message", session=call.session)
     turns.sort(key=lambda turn: (turn.time, turn.recorded_at), reverse=True)
-    if latest := next((turn for turn in turns if not turn.is_from_program), None):
+    if latest := next((turn for turn in turns if turn.role == "user"), None):
         search = SearchMemory(
             query=latest.content[:AUTO_QUERY_CHARACTERS], top_k=4, fusion_mode="off", track_hits=False
         )

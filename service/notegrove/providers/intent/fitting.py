@@ -56,9 +56,8 @@ def _bearing(examples: Examples, queries: "_Space", notes: "_Space") -> tuple[Ar
 
     def products(pairs: Sequence[tuple[str, str]]) -> Array:
         asked, said = zip(*pairs, strict=True)
-        return np.sum(
-            (queries.raw(asked) @ bearing[:-1] + bearing[-1]) * (notes.raw(said) - notes.mean), axis=1
-        )
+        sought = queries.raw(asked) @ bearing[:-1] + bearing[-1]
+        return np.asarray((sought * (notes.raw(said) - notes.mean)).sum(axis=1))
 
     # The product with an average note differs from request to request, and the distance from that hardly does.
     scale = np.tile(bearing @ notes.mean, (2, 1)).T

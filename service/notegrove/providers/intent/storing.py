@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -47,7 +48,8 @@ async def learn(embedder: Embedder, path: Path, share: float = SAMPLED_SHARE) ->
         model = fit(examples, queries, notes)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(f"{new_id()}.npz")
-        np.savez(partial, **vars(model) | {"weights": model.weights.astype(np.float16)})
+        arrays: dict[str, Any] = vars(model) | {"weights": model.weights.astype(np.float16)}
+        np.savez(partial, **arrays)
         partial.replace(path)
 
     await asyncio.to_thread(fit_and_save)
