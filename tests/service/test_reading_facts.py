@@ -65,8 +65,11 @@ def test_an_old_note_that_arrives_late_is_ended_by_what_came_after(memory):
     assert memory.facts("Ana", as_of="2024-03-01") == {("Ana", "works_at", "Norvo")}
 
 
-def test_a_second_job_ends_nothing_and_a_new_one_does(memory):
-    say(memory, "I work at Norvo.", "I also work at Corner Books on Saturdays.")
+@pytest.mark.parametrize(
+    "second", ["I also work at Corner Books on Saturdays.", "I also work at Corner Books."]
+)
+def test_a_second_job_ends_nothing_and_a_new_one_does(memory, second):
+    say(memory, "I work at Norvo.", second)
     assert {target for *_, target in memory.facts("Ana")} == {"Norvo", "Corner Books"}
     say(memory, "I started my new job at Halden Freight this morning.")
     assert {target for *_, target in memory.facts("Ana")} == {"Halden Freight", "Corner Books"}

@@ -1,6 +1,7 @@
 """Runs the converted reader, and turns its scores into proposals."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,15 @@ Scores = NDArray[np.float32]
 MOST_MENTIONS = 24
 # How likely a mention must be to have one of the types that the relation takes.
 FITTING_TYPE = 0.25
+# A shorter text costs less to read and gives the gate less to go on, so its bar is lower in proportion.
+CHEAP_TOKENS = 30
+# To miss an "also" ends a fact that holds.
+ALSO_THRESHOLD = 0.3
+# The lines have few second jobs, so the particles that add one count too. An opening "Also," only changes the subject.
+_ADDS = re.compile(
+    r"(?<!\band)(?<=\w) also\b(?!,)|\b(?:as well|on the side)\b|\btoo\W*$|[也还]在|兼", re.IGNORECASE
+)
+_HELD_BESIDE = ("works_at", "works_as", "studies_at")
 _SPEAKER, _UNNAMED = 0, 1
 
 
@@ -68,7 +78,8 @@ class ReaderModel:
         alone = [tokenise(self._tokenizer, [(window.text, READ)]) for window in windows]
         feed = self._feed(alone)
         [scores] = self._gate.run(None, {"words": feed["words"], "mask": feed["mask"]})
-        states, leans = (_sigmoid(scores) >= self._card.gate).T
+        bars = np.array(self._card.gate) * [[min(1, len(each.ids) / CHEAP_TOKENS), 1] for each in alone]
+        states, leans = (_sigmoid(scores) >= bars).T
         return [
             window
             if leans[at] or (states[at] and window.goes_on)
@@ -136,8 +147,9 @@ class ReaderModel:
                 ):
                     source, target = (_end(window, *side) for side in sides)
                     confidence = max(own[*pair], own[*pair[::-1]]) if relation in EITHER_WAY else own[*pair]
-                    also = bool(scores[*pair, labels.index("+")] > 0.5) and not ended
                     quote = _quote(window, [mention for mention, _ in sides])
+                    adds = relation in _HELD_BESIDE and _ADDS.search(quote)
+                    also = bool(adds or scores[*pair, labels.index("+")] > ALSO_THRESHOLD) and not ended
                     yield Proposal(source, relation, target, quote, round(float(confidence), 3), ended, also)
 
 
