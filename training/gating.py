@@ -17,7 +17,7 @@ from training.lines import Line
 from training.variation import Variation
 
 EPOCHS, BATCH, RANK = 2, 32, 32
-# With the head's rate in the encoder too, the gate ends up giving every turn the same score.
+# At 1.5e-3 throughout and with no clipping, the gate ends up passing every turn.
 RATES = {"encoder": 3e-4, "head": 7e-4}
 SHORT_ANSWER_TOKENS = 10
 # The shares of held-out lines that pass: of those with facts, and of those whose facts need earlier turns.
