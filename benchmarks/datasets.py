@@ -20,6 +20,7 @@ class Question:
     evidence: frozenset[str]
     category: str
     answer: str = ""
+    outdated: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Conversation:
     notes: list[dict]
     """Ready to be sent. Each has its evidence label in `metadata`, which search never reads."""
     questions: list[Question]
+    depth: int = 10
+    """How many hits recall is counted on."""
 
     @property
     def now(self) -> str:
@@ -97,6 +100,40 @@ def read_madial(memory_path: Path, dialogue_path: Path) -> list[Conversation]:
         for entry in _json_lines(dialogue_path)
     ]
     return [Conversation("madial", notes, questions)]
+
+
+def read_haystacks(path: Path, depth: int) -> list[Conversation]:
+    """A list of `{notes, questions}`. A note has a `ref`, and a question has `question`, `category` and `evidence`."""
+    return [
+        Conversation(
+            f"{path.stem}-{number}",
+            _labelled(haystack["notes"]),
+            [
+                Question(q["question"], frozenset(q["evidence"]), str(q["category"]))
+                for q in haystack["questions"]
+            ],
+            depth,
+        )
+        for number, haystack in enumerate(json.loads(read_text(path)), 1)
+    ]
+
+
+def read_story(path: Path) -> Conversation:
+    """Model-written and model-labelled. About seven of its notes fit into the context that it is scored on."""
+    story = json.loads(read_text(path))
+    questions = [
+        Question(q["query"], frozenset(q["need"]), q["kind"], outdated=frozenset(q.get("stale", ())))
+        for q in story["questions"]
+    ]
+    return Conversation(story["name"], _labelled(story["notes"]), questions, 7)
+
+
+def _labelled(notes: list[dict]) -> list[dict]:
+    return [
+        {name: value for name, value in note.items() if value and name != "ref"}
+        | {"metadata": {"label": note["ref"]}}
+        for note in notes
+    ]
 
 
 def read_own() -> list[Conversation]:

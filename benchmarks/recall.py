@@ -1,4 +1,4 @@
-"""Recall@10 and search latency: python -m benchmarks.recall --locomo FILE [--madial MEMORIES DIALOGUES]."""
+"""Recall and search latency: python -m benchmarks.recall --locomo FILE [other sets]."""
 
 import argparse
 import os
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, median
 
-from benchmarks.datasets import Conversation, Question, read_locomo, read_madial, read_own
+from benchmarks.datasets import Conversation, Question, read_haystacks, read_locomo, read_madial, read_own
 from benchmarks.service import Api, running_service
 
 
@@ -20,8 +20,8 @@ class Outcome:
     milliseconds: float
 
 
-def recall_of(question: Question, labels: list[str]) -> float:
-    return len(question.evidence & set(labels[:10])) / len(question.evidence)
+def recall_of(question: Question, labels: list[str], depth: int = 10) -> float:
+    return len(question.evidence & set(labels[:depth])) / len(question.evidence)
 
 
 def ask(api: Api, namespace: str, conversation: Conversation, mode: str = "fast") -> list[Outcome]:
@@ -35,7 +35,8 @@ def ask(api: Api, namespace: str, conversation: Conversation, mode: str = "fast"
         if reply["degraded"]:
             raise RuntimeError(f"a search skipped {reply['degraded']}")
         labels = [hit["metadata"]["label"] for hit in reply["hits"]]
-        outcomes.append(Outcome(conversation.name, question.category, recall_of(question, labels), elapsed))
+        found = recall_of(question, labels, conversation.depth)
+        outcomes.append(Outcome(conversation.name, question.category, found, elapsed))
     return outcomes
 
 
@@ -44,7 +45,7 @@ def report(title: str, outcomes: list[Outcome]) -> None:
     for group in ("conversation", "category"):
         for outcome in outcomes:
             groups[getattr(outcome, group)].append(outcome)
-    print(f"\n| {title} | Questions | Recall@10 | Search p50, ms |\n|---|---|---|---|")
+    print(f"\n| {title} | Questions | Recall | Search p50, ms |\n|---|---|---|---|")
     for name, members in {**groups, "all": outcomes}.items():
         recall, latency = fmean(o.recall for o in members), median(o.milliseconds for o in members)
         print(f"| {name} | {len(members)} | {recall:.3f} | {latency:.1f} |", flush=True)
@@ -54,6 +55,8 @@ def data_options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--locomo", type=Path, required=True, help="conversations in LoCoMo's JSON format")
     parser.add_argument("--madial", type=Path, nargs=2, metavar=("MEMORIES", "DIALOGUES"))
+    parser.add_argument("--chats", type=Path, nargs="+", default=[], help="haystacks to score at 10 hits")
+    parser.add_argument("--passages", type=Path, nargs="+", default=[], help="haystacks to score at 5 hits")
     parser.add_argument("--url", help="measure this running service instead of a fresh one")
     return parser
 
@@ -84,7 +87,12 @@ def llm_settings(options: argparse.Namespace) -> dict[str, str]:
 
 def data_sets(options: argparse.Namespace) -> dict[str, list[Conversation]]:
     chinese = {"MADial": read_madial(*options.madial)} if options.madial else {}
-    return {"LoCoMo": read_locomo(options.locomo), **chinese, **{own.name: [own] for own in read_own()}}
+    haystacks = {
+        path.stem: read_haystacks(path, depth)
+        for paths, depth in ((options.chats, 10), (options.passages, 5))
+        for path in paths
+    }
+    return {"LoCoMo": read_locomo(options.locomo), **chinese, **haystacks, "own": read_own()}
 
 
 def main() -> None:

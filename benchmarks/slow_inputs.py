@@ -20,7 +20,7 @@ from heapq import nlargest
 from notegrove.contract.errors import NotegroveError
 from notegrove.contract.ids import is_opaque
 from notegrove.contract.notes import NewNote
-from notegrove.domain import indexing, ranking, recalled, signatures, speakers
+from notegrove.domain import indexing, matching, recalled, signatures, speakers
 from notegrove.domain.records import StoredNote
 from notegrove.evolve import reflect
 from notegrove.evolve.facts import times
@@ -95,7 +95,7 @@ READERS: dict[str, tuple[Callable[[str], object], list[object]]] = {
     "dates": (lambda written: dates.find_dates(written, NOW.date()), [dates]),
     "read_query": (lambda written: reading.read_query(written, NOW.date()), [reading, dates]),
     "speakers": (
-        lambda written: (ranking.named_speakers({written[:9]}, written), speakers.is_program(written)),
+        lambda written: (matching.named_speakers({written[:9]}, written), speakers.role_of(written)),
         [text],
     ),
     "gist": (keywords.read_gist, [keywords, prose]),

@@ -88,7 +88,7 @@ MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
 WHERE n.time >= after AND (n.time > after OR n.id > $id) AND n.superseded_by IS NULL
 WITH n ORDER BY n.namespace, n.time, n.id LIMIT $limit
 RETURN n{
-  .id, .speaker, .generated_by, .read_by, time: toString(n.time), characters: size(n.content),
+  .id, .speaker, .role, .generated_by, .read_by, time: toString(n.time), characters: size(n.content),
   is_plain: n.relations IS NULL AND n.made_by IS NULL
 } AS note
 

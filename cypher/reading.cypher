@@ -110,9 +110,9 @@ CALL (layer) {
   WHERE n.sequence >= 0
   RETURN n ORDER BY n.namespace, n.layer, n.sequence LIMIT $limit
 }
-WITH n WHERE n.made_by IS NULL
+WITH n WHERE n.made_by IS NULL AND coalesce(n.role, 'user') = 'user'
 WITH n ORDER BY n.sequence
-RETURN n.speaker AS speaker, collect(n.id)[0] AS id, min(n.sequence) AS first ORDER BY first
+RETURN n.speaker AS speaker, max(n.role) AS role, collect(n.id)[0] AS id, min(n.sequence) AS first ORDER BY first
 
 // name: pinned_rules
 MATCH (n:Note {namespace: $namespace, layer: 'rule'}) USING INDEX n:Note(namespace, layer, sequence)
@@ -124,8 +124,3 @@ UNWIND $rows AS row
 MATCH (n:Note {namespace: $namespace, id: row.note_id})
 WHERE all(key IN row.keys WHERE EXISTS { (:Entity {namespace: $namespace, key: key}) })
 RETURN count(n) AS found
-
-// name: ends_in
-UNWIND $ids AS id
-MATCH (:Note {namespace: $namespace, id: id})-[:STATES]->()-[:SUBJECT|OBJECT]->(e)
-RETURN DISTINCT e.name AS name LIMIT $limit

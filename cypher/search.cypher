@@ -1,44 +1,57 @@
-// Everything that one search needs, in one round trip and one row.
+// A search is two round trips: the indexes find candidates, and then the graph is followed from the best.
+// Times arrive as text, which the driver sends many times faster.
 
 // name: candidates
-// Times arrive as text, which the driver sends many times faster.
 LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
   facts_at = datetime($facts_at)
 
-// 1. By meaning. Filters apply inside the index, before the top k. Only one of the three branches has rows.
+// 1. By meaning, and for a request also by where the lasting things that bear on it lie.
+// Filters apply inside the index, before the top k. Only one of the three branches has rows.
 CALL (since, until, current_at) {
-  CALL (since, until, current_at) {
-    UNWIND $unfiltered AS probe
-    MATCH (n:Note|Passage)
-    SEARCH n IN (
-      VECTOR INDEX note_vector_SLOT FOR $vector
-      WHERE n.namespace = $namespace AND n.until > current_at LIMIT $k
-    ) SCORE AS score
-    RETURN n, score
-    UNION ALL
-    UNWIND $probes AS probe
-    MATCH (n:Note|Passage)
-    SEARCH n IN (
-      VECTOR INDEX note_vector_SLOT FOR $vector
-      WHERE n.namespace = $namespace AND n.until > current_at AND n.time >= since AND n.time <= until
-        AND n.layer IN $layers AND n.type >= probe.type[0] AND n.type < probe.type[1]
-        AND n.speaker >= probe.speaker[0] AND n.speaker < probe.speaker[1]
-        AND n.session >= probe.session[0] AND n.session < probe.session[1]
-      LIMIT $k
-    ) SCORE AS score
-    RETURN n, score
-    UNION ALL
-    // A vector index cannot filter on a list, so tagged notes are compared one by one.
-    UNWIND $tagged AS scope
-    CALL db.index.fulltext.queryNodes('note_text', scope) YIELD node AS n
-    WITH n WHERE n.until > current_at AND since <= n.time <= until AND n.embedding_SLOT IS NOT NULL
-    RETURN n, vector.similarity.cosine(n.embedding_SLOT, $vector) AS score
+  UNWIND [vector IN [$vector, $standing] WHERE vector IS NOT NULL] AS sought
+  CALL (sought, since, until, current_at) {
+    CALL (sought, since, until, current_at) {
+      UNWIND $unfiltered AS probe
+      MATCH (n:Note|Passage)
+      SEARCH n IN (
+        VECTOR INDEX note_vector_SLOT FOR sought
+        WHERE n.namespace = $namespace AND n.until > current_at LIMIT $k
+      ) SCORE AS score
+      RETURN n, score
+      UNION ALL
+      UNWIND $probes AS probe
+      MATCH (n:Note|Passage)
+      SEARCH n IN (
+        VECTOR INDEX note_vector_SLOT FOR sought
+        WHERE n.namespace = $namespace AND n.until > current_at AND n.time >= since AND n.time <= until
+          AND n.layer IN $layers AND n.type >= probe.type[0] AND n.type < probe.type[1]
+          AND n.speaker >= probe.speaker[0] AND n.speaker < probe.speaker[1]
+          AND n.session >= probe.session[0] AND n.session < probe.session[1]
+        LIMIT $k
+      ) SCORE AS score
+      RETURN n, score
+      UNION ALL
+      // A vector index cannot filter on a list, so tagged notes are compared one by one.
+      UNWIND $tagged AS scope
+      CALL db.index.fulltext.queryNodes('note_text', scope) YIELD node AS n
+      WITH n WHERE n.until > current_at AND since <= n.time <= until AND n.embedding_SLOT IS NOT NULL
+      RETURN n, vector.similarity.cosine(n.embedding_SLOT, sought) AS score
+    }
+    WITH n, score ORDER BY score DESC LIMIT $k
+    RETURN collect([n, score]) AS pairs
   }
-  WITH n, score ORDER BY score DESC LIMIT $k
-  RETURN collect(n) AS by_meaning, collect([n, score]) AS scored
+  RETURN collect(pairs) AS nearest
 }
+LET scored = coalesce(nearest[0], []), standing = coalesce(nearest[1], [])[..$most_standing]
+LET by_meaning = [pair IN scored | pair[0]], by_standing = [pair IN standing | pair[0]]
 
-// 2. By words.
+// 2. By words. A superseded note among the very best is no hit, but leads to the note that replaced it.
+CALL (since, until, current_at) {
+  UNWIND $text AS text
+  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $superseded}) YIELD node AS n
+  WITH n WHERE n.until <= current_at
+  RETURN collect(n) AS superseded
+}
 CALL (since, until, current_at) {
   UNWIND $text AS text
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
@@ -46,7 +59,7 @@ CALL (since, until, current_at) {
   RETURN collect(n) AS by_words
 }
 
-// 3. The neighbourhood of the best of both: turns nearby, linked notes, and notes on the same rare entity.
+// 3. The turns around the best of both.
 CALL (by_meaning, by_words) {
   UNWIND by_meaning[..$seeds] + by_words[..$seeds] AS unit
   WITH DISTINCT CASE WHEN unit:Note THEN unit ELSE [(n)-[:HAS_PASSAGE]->(unit) | n][0] END AS seed
@@ -57,26 +70,13 @@ CALL (by_meaning, by_words) {
   }
   RETURN collect(n) AS nearby
 }
-CALL (by_meaning, by_words) {
-  UNWIND by_meaning[..$link_seeds] + by_words[..$link_seeds] AS unit
-  WITH DISTINCT CASE WHEN unit:Note THEN unit ELSE [(n)-[:HAS_PASSAGE]->(unit) | n][0] END AS seed
-  CALL (seed) {
-    MATCH (seed)-[r:!NEXT&!SHAPED_BY&!HAS_PASSAGE&!MENTIONS]-(n:Note)
-    RETURN n, type(r) AS edge, null AS entity LIMIT $links
-    UNION ALL
-    MATCH (seed)-[:MENTIONS]->(e) WHERE COUNT { (e)<-[:MENTIONS]-() } <= $hub
-    MATCH (e)<-[:MENTIONS]-(n) WHERE n <> seed
-    RETURN n, 'MENTIONS' AS edge, e.name AS entity LIMIT $links
-  }
-  RETURN collect(n) AS linked, collect([n.id, edge, seed.id, entity]) AS edges
-}
 
 // 4. Each candidate once. Reading properties is most of this query's cost, so `card` holds all that only the
 // service's own code changes, and only the best matches by words have their vectors read.
-LET passages = [unit IN by_meaning + by_words WHERE unit:Passage]
+LET passages = [unit IN by_meaning + by_words + by_standing WHERE unit:Passage]
 LET named = COLLECT { UNWIND $ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
-LET others = by_words + nearby + linked + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
-LET compared = [n IN by_words[..$compared] WHERE NOT n IN by_meaning |
+LET others = by_words + nearby + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
+LET compared = [n IN by_words[..$compared] + by_standing + superseded WHERE NOT n IN by_meaning |
   [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
 CALL (scored, compared, others, passages, until, facts_at) {
   UNWIND scored + compared + [n IN others | [n, null]] AS pair
@@ -86,19 +86,151 @@ CALL (scored, compared, others, passages, until, facts_at) {
     card, left(content, $first_part), score,
     CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
     CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
-    CASE WHEN card CONTAINS '"relations":' THEN COLLECT {
-      MATCH (n)-[:STATES]->(c {generated: false})-[:OBJECT]->(o) WHERE c.time <= until
-      RETURN [c.type + o.id, c.ended_at <= facts_at]
-    } END,
+    COLLECT {
+      MATCH (n)-[:STATES]->(c) WHERE c.time <= until AND coalesce(c.conflict, 'accepted') = 'accepted'
+      MATCH (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+      RETURN [s.name, c.type, o.name, coalesce(c.ended_at <= facts_at, false), c.quote] LIMIT $claims
+    },
     CASE WHEN card CONTAINS '"first_part_end":' THEN [
       p IN [p IN passages WHERE p.note_id = n.id | [p.start, p.end]] WHERE p[1] > p[0] |
       [p[0], substring(content, p[0], p[1] - p[0])]
     ] END
   ]) AS notes
 }
-RETURN notes, edges, scored[-1][1] AS least_score,
+RETURN notes, scored[-1][1] AS least_score,
   [p IN passages | p{
     .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
   }] AS passages,
+  [pair IN standing | [coalesce(pair[0].note_id, pair[0].id), pair[0].start, pair[1]]] AS standing,
   [unit IN by_meaning WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_meaning,
   [unit IN by_words WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_words
+
+// name: follow
+LET until = datetime($until), current_at = datetime($current_at), facts_at = datetime($facts_at)
+
+// 1. Bridges: from the best hits through a rare entity, a name that heads other notes, or a link.
+// One counts for more the fewer notes share it, and the more of the query's open terms the far note has.
+CALL (until, current_at) {
+  UNWIND $seeds AS seed
+  MATCH (origin:Note {namespace: $namespace, id: seed.id})
+  CALL (origin, seed) {
+    MATCH (origin)-[:MENTIONS]->(e) WHERE NOT e.key IN $asked
+    WITH e, COUNT { (e)<-[:MENTIONS]-() } - 1 AS shared_by WHERE 0 < shared_by < $hub
+    MATCH (e)<-[:MENTIONS]-(n)
+    RETURN n, 'MENTIONS' AS edge, e.name AS name, shared_by
+    UNION ALL
+    UNWIND seed.names AS key
+    CALL (key) {
+      MATCH (n:Note {namespace: $namespace, heading: key}) WITH n LIMIT $hub RETURN collect(n) AS headed
+    }
+    UNWIND headed AS n
+    RETURN n, 'HEADS' AS edge, key AS name, size(headed) AS shared_by
+    UNION ALL
+    MATCH (origin)-[r:!NEXT&!SHAPED_BY&!HAS_PASSAGE&!MENTIONS&!STATES&!HAD]-(n:Note)
+    RETURN n, type(r) AS edge, null AS name, $links AS shared_by LIMIT $links
+  }
+  WITH seed, n, edge, name, shared_by WHERE n <> origin
+  WITH seed, n, edge, name, shared_by, ' ' + n.terms + ' ' AS terms
+  WITH seed, n, edge, name, seed.weight * sqrt(1 - log(shared_by) / log(2 * $hub)) * reduce(
+    worth = CASE edge WHEN 'HEADS' THEN $heading_worth ELSE $plain_worth END,
+    term IN seed.open | worth + CASE WHEN terms CONTAINS term[0] THEN term[1] ELSE 0 END
+  ) AS strength
+  WHERE strength >= $least_bridge
+  ORDER BY strength DESC, n.id LIMIT $bridges
+  RETURN collect(n) AS bridged, collect([n.id, strength, edge, seed.id, name]) AS bridges
+}
+
+// 2. Chains of one or two facts of the types that the query needs, from the entities that it names.
+// Each type has a cap of its own, so that no number of tastes hides an allergy.
+CALL (facts_at) {
+  UNWIND $roots AS key
+  MATCH (named:Entity {namespace: $namespace, key: key})
+  WITH coalesce([(named)-[:SAME_AS]->(root) | root][0], named) AS root, collect(key) AS keys LIMIT $most_roots
+  UNWIND $types AS type
+  CALL (root, type, facts_at) {
+    MATCH (root)-[first:$(type)]-(middle:Entity)
+    WHERE ($ended_too OR first.valid_to IS NULL OR first.valid_to > facts_at)
+      AND (first.valid_from <= facts_at OR $present AND NOT first.takes_over)
+    RETURN first, middle LIMIT $per_type
+  }
+  CALL (root, first, middle, facts_at) {
+    RETURN [first] AS chain
+    UNION ALL
+    MATCH (middle)-[second:$any($types)]-(far:Entity)
+    // Not back along the same type, to all who live in the same town.
+    WHERE far <> root AND (type(second) <> type(first) OR (startNode(second) = middle) = (startNode(first) = root))
+      AND (second.valid_to IS NULL OR second.valid_to > facts_at)
+      AND (second.valid_from <= facts_at OR $present AND NOT second.takes_over)
+    RETURN [first, second] AS chain LIMIT $per_type
+  }
+  WITH keys, chain LIMIT $chains
+  RETURN collect([keys, [r IN chain | [
+    startNode(r).name, toLower(type(r)), endNode(r).name, toString(r.valid_from), toString(r.valid_to), r.note_ids,
+    r{.quote, .reader, .confidence}
+  ]]]) AS chains, collect(chain[-1].note_ids[0]) + collect(chain[-1].note_ids[-1]) AS stating
+}
+
+// 3. What replaced a hit: the note that superseded it, that says what holds now, or that ended its fact.
+CALL (until, current_at, facts_at) {
+  UNWIND $outdated AS id
+  MATCH (old:Note {namespace: $namespace, id: id})
+  CALL (old, until, current_at, facts_at) {
+    WITH old WHERE old.until <= current_at
+    MATCH (old)<-[:SUPERSEDES]-{1,20}(n) WHERE n.until > current_at
+    RETURN n, null AS relation, null AS target LIMIT 1
+    UNION ALL
+    MATCH (old)-[:STATES]->(c) WHERE c.ended_at <= facts_at
+    WITH c LIMIT $per_type
+    MATCH (named)<-[:SUBJECT]-(c)-[:OBJECT]->(object)
+    WITH c, object, coalesce([(named)-[:SAME_AS]->(root) | root][0], named) AS root
+    CALL (old, c, root, until, facts_at) {
+      UNWIND [root] + [(other:Entity)-[:SAME_AS]->(root) | other] AS name
+      MATCH (name)<-[side:SUBJECT|OBJECT]-(d)
+      WITH d, side:SUBJECT AND d.type = c.type AS alike LIMIT $scan
+      WITH d, alike WHERE c.time <= d.time <= until AND coalesce(d.conflict, 'accepted') = 'accepted'
+        AND NOT coalesce(d.ended_at <= facts_at, false)
+        AND (c.ended_at IN [d.time, d.since, d.valid_to] OR alike AND c.type IN $single AND d.time >= c.ended_at)
+      MATCH (n:Note)-[:STATES]->(d) WHERE n <> old
+      RETURN n ORDER BY alike DESC, coalesce(d.stance, '') STARTS WITH 'ended', d.time LIMIT 1
+    }
+    RETURN n, c.type AS relation, object.name AS target
+  }
+  RETURN collect(n) AS replacing, collect([n.id, id, relation, target]) AS replacements
+}
+
+// 4. What may have replaced it, though no typed fact says so: the nearest of the later notes.
+CALL (until, current_at) {
+  UNWIND $changeable AS id
+  MATCH (old:Note {namespace: $namespace, id: id}) WHERE old.embedding_SLOT IS NOT NULL
+  WITH id, old, old.time AS said
+  MATCH (n:Note|Passage)
+  SEARCH n IN (
+    VECTOR INDEX note_vector_SLOT FOR old.embedding_SLOT
+    WHERE n.namespace = $namespace AND n.until > current_at AND n.time > said AND n.time <= until LIMIT $later
+  ) SCORE AS score
+  WITH id, n, score WHERE n:Note
+  RETURN collect(n) AS later,
+    collect([n.id, id, score, vector.similarity.cosine(n.embedding_SLOT, $change)]) AS sequels
+}
+
+// 5. As in `candidates`, but those that it has fetched need only their vectors compared.
+LET stated = COLLECT { UNWIND stating AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
+LET reached = COLLECT { UNWIND bridged + stated + replacing + later AS n RETURN DISTINCT n }
+CALL (reached, until, facts_at) {
+  UNWIND [n IN reached WHERE NOT n.id IN $fetched] AS n
+  WITH n, null AS score
+  WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
+  RETURN collect([
+    card, left(content, $first_part), score,
+    CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
+    CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
+    COLLECT {
+      MATCH (n)-[:STATES]->(c) WHERE c.time <= until AND coalesce(c.conflict, 'accepted') = 'accepted'
+      MATCH (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+      RETURN [s.name, c.type, o.name, coalesce(c.ended_at <= facts_at, false), c.quote] LIMIT $claims
+    },
+    null
+  ]) AS notes
+}
+RETURN notes, bridges, chains, replacements, sequels,
+  [n IN reached WHERE NOT n.id IN $compared | [n.id, vector.similarity.cosine(n.embedding_SLOT, $vector)]] AS scores

@@ -33,6 +33,8 @@ def plain(annotation: object) -> str:
         return " | ".join(map(plain, arguments))
     if origin:
         return f"{origin.__name__}[{', '.join(map(plain, arguments))}]"
+    if isinstance(annotation, str):
+        return repr(annotation)
     return "None" if annotation is types.NoneType else getattr(annotation, "__name__", repr(annotation))
 
 

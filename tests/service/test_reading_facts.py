@@ -35,10 +35,9 @@ def test_a_move_ends_the_old_home_and_both_keep_their_evidence(memory):
     assert (edge["target"], edge["note_ids"], edge["quote"]) == ("Bristol", [bristol], BRISTOL["content"])
     assert edge["reader"].startswith("notegrove-reader") and 0.7 <= edge["confidence"] <= 1
     assert homes(memory, as_of="2024-03-01") == {"Leeds"}
-    assert (
-        f'lives in Bristol (since 2024-06-10; read from "{BRISTOL["content"]}")'
-        in memory.context("Where do I live?")["text"]
-    )
+    context = memory.context("Where do I live?")["text"]
+    assert "lives in Bristol (since 2024-06-10; read from a note below)" in context
+    assert BRISTOL["content"] in context
     assert leeds in memory.ids("Leeds") and memory.note(leeds)["superseded_by"] is None
     assert [triple(each) for each in memory.note(leeds)["read_facts"]] == [("Ana", "lives_in", "Leeds")]
 

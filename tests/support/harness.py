@@ -177,6 +177,7 @@ def scripted_models(endpoint):
         "embedding_model": "small",
         "reranker_model": "none",
         "read_facts": False,
+        "learn_intents": False,
     }
 
 

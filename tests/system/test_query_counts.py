@@ -71,18 +71,18 @@ def test_a_batch_that_is_sent_again_is_not_embedded_again(counted, endpoint):
     counted(scenario)
 
 
-def test_a_search_is_one_query_and_only_large_hits_cost_more(counted):
+def test_a_search_is_two_queries_and_only_large_hits_cost_more(counted):
     async def scenario(memory, do_jobs, take):
         await memory.add_many([NewNote(content="The ferry is late", metadata={"pier": 4})])
         take()
         [hit] = (await memory.search(SearchRequest(query="ferry"))).hits
-        assert (hit.metadata, take()) == ({"pier": 4}, ["search.candidates"])
+        assert (hit.metadata, take()) == ({"pier": 4}, ["search.candidates", "search.follow"])
 
         long, large = "😀 Waves roll by. " * 200 + "The 𠮷 kiosk sells kites.", {"log": "x" * 100_000}
         await memory.add_many([NewNote(content=long), NewNote(content="Kites fly", metadata=large)])
         take()
         hits = {hit.content: hit for hit in (await memory.search(SearchRequest(query="kiosk kites"))).hits}
-        assert take() == ["search.candidates", "notes.sizes", "notes.get"]
+        assert take() == ["search.candidates", "search.follow", "notes.sizes", "notes.get"]
         assert long.endswith(hits[long].excerpt) and hits[long].excerpt.endswith("kites.")
         assert hits["Kites fly"].metadata == large
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from notegrove.app.intents import intent_file
 from notegrove.app.models import make_embedder
 from notegrove.config.settings import Settings
 from notegrove.contract import limits
@@ -16,6 +17,7 @@ from notegrove.graph import embedders, store, vectors
 from notegrove.graph.database import Database
 from notegrove.graph.embedders import EmbedderRecord
 from notegrove.providers.embedder import Embedder, required
+from notegrove.providers.intent.storing import load
 from notegrove.runtime.engine import Engine, VectorSpace
 
 log = logging.getLogger(__name__)
@@ -62,7 +64,7 @@ async def open_space(database: Database, embedder: Embedder, settings: Settings)
                 "NOTEGROVE_EMBEDDING_MODEL back, or move the store to the new model with `notegrove reembed`."
             )
     await vectors.create_indexes(database, record)
-    return VectorSpace(embedder, record)
+    return VectorSpace(embedder, record, load(intent_file(record, settings)))
 
 
 async def measure(embedder: Embedder, settings: Settings, slot: str, base_url: str | None) -> EmbedderRecord:
@@ -125,7 +127,8 @@ class Follower:
             return
         if self._next is None or self._next.record != wanted:
             try:
-                self._next = VectorSpace(await recorded_embedder(self._settings, wanted), wanted)
+                embedder = await recorded_embedder(self._settings, wanted)
+                self._next = VectorSpace(embedder, wanted, load(intent_file(wanted, self._settings)))
             except StartupError as error:
                 log.error("The store's new embedder cannot be loaded. Mend this and restart: %s", error)
                 self._unloadable = wanted

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from notegrove.app.intents import LEARN_SECONDS, learn_intents
 from notegrove.app.models import make_chat, make_embedder, make_fact_reader, make_reranker
 from notegrove.app.neo4j import connect
 from notegrove.app.spaces import Follower, open_space
@@ -76,7 +77,11 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
             ),
         )
         stack.push_async_callback(lambda: engine.space.embedder.close())
-        async with running_timers([(WATCH_SECONDS, Follower(engine, settings).follow)]):
+        timers: list[Timer] = [
+            (WATCH_SECONDS, Follower(engine, settings).follow),
+            (LEARN_SECONDS, partial(learn_intents, engine, settings)),
+        ]
+        async with running_timers(timers):
             yield engine
 
 

@@ -21,6 +21,7 @@ app = typer.Typer()
 _RELATION = r"(?P<source>.+?)\s+-(?P<type>[\w-]+)->\s+(?P<target>.+)"
 _CLEARABLE = (
     "speaker",
+    "role",
     "type",
     "tags",
     "keywords",
@@ -34,6 +35,9 @@ _CLEARABLE = (
 
 Time = Annotated[str | None, Option("--time", metavar="TIME", help="When it happened, in ISO 8601.")]
 Speaker = Annotated[str | None, Option(metavar="NAME", help="Who said it.")]
+Role = Annotated[
+    str | None, Option(help="user, assistant, tool or system. The default follows from the speaker.")
+]
 Type = Annotated[str | None, Option("--type", help="An event type of the schema.")]
 Tags = Annotated[list[str] | None, Option("--tag", help="A tag. Repeatable.")]
 Entities = Annotated[
@@ -49,6 +53,7 @@ Supersedes = Annotated[list[str] | None, Option(metavar="ID", help="A note that 
 def add(
     text: Annotated[str, Argument(help="What to remember, or - to read it from stdin.")],
     speaker: Speaker = None,
+    role: Role = None,
     session: Annotated[str | None, Option(help="The conversation that it is a turn of.")] = None,
     time: Time = None,
     type_: Type = None,
@@ -68,6 +73,7 @@ def add(
         "relations": _parsed(relations),
         "content": _text_or_stdin(text),
         "speaker": speaker,
+        "role": role,
         "session": session,
         "time": time,
         "type": type_,
@@ -100,6 +106,7 @@ def edit(
     note_id: NoteId,
     text: Annotated[str | None, Argument(help="The new content, or - to read it from stdin.")] = None,
     speaker: Speaker = None,
+    role: Role = None,
     time: Time = None,
     type_: Type = None,
     tags: Tags = None,
@@ -120,6 +127,7 @@ def edit(
         "relations": _parsed(relations),
         "content": text and _text_or_stdin(text),
         "speaker": speaker,
+        "role": role,
         "time": time,
         "type": type_,
         "tags": tags,

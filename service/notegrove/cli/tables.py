@@ -130,6 +130,7 @@ def _attributes(note: Note | Revision) -> Fields:
     return {
         "time": [_moment(note.time)],
         "speaker": _if_any(note.speaker),
+        "role": _if_any(note.role),
         "type": _if_any(note.type),
         "tags": note.tags,
         "keywords": note.keywords,

@@ -131,9 +131,7 @@ def _details(hit: Hit) -> str:
 def _explained(explanation: Explanation) -> str:
     signals = ", ".join(f"{name} {value:+.2f}" for name, value in explanation.signals.items() if value)
     text = f"{signals}; found by {', '.join(explanation.found_by)}"
-    if via := explanation.via:
-        text += f"; via {via.edge}{f' ({via.entity})' if via.entity else ''} from {via.note_id}"
-    return text
+    return f"{text}; via {' > '.join(explanation.path)}" if "graph" in explanation.found_by else text
 
 
 def shortened(text: str, most: int) -> str:

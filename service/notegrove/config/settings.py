@@ -113,6 +113,8 @@ class Settings(BaseSettings):
     llm_window_notes: int = Field(8, ge=1, le=20)
     llm_window_seconds: float = Field(20, ge=0, le=86_400)
 
+    learn_intents: bool = True
+
     read_facts: bool = True
     reader_base_model: str | None = None
 

@@ -16,6 +16,7 @@ from notegrove.contract.base import (
     Namespace,
     NoteId,
     Request,
+    Role,
     Scoped,
 )
 from notegrove.contract.sources import CURSOR_CHARACTERS
@@ -130,6 +131,7 @@ class GeneratedRecord(Request):
 class Revisable(Request):
     time: Instant
     speaker: Name | None = None
+    role: Role | None = None
     type: Name | None = None
     keywords: list[Name] = []
     tags: list[Name] = []

@@ -83,6 +83,7 @@ Attribute = Annotated[str, Field(max_length=limits.ATTRIBUTE_CHARACTERS)]
 Names = Annotated[list[Name], Field(max_length=limits.ITEMS_PER_NOTE), NullIsEmpty]
 Metadata = Annotated[dict[str, Any], AfterValidator(_storable)]
 Layer = Annotated[Literal["message", "event", "rule"], AnyCase]
+Role = Annotated[Literal["user", "assistant", "tool", "system"], AnyCase]
 Count = Annotated[int, Field(ge=0, le=limits.COUNT)]
 
 

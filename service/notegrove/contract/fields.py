@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from notegrove.contract.base import Attribute, Metadata, Name, Names, Request
+from notegrove.contract.base import Attribute, Metadata, Name, Names, Request, Role
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Use:
 
 class NoteAttributes(Request):
     speaker: Annotated[Name | None, Use(reembeds=True)] = None
+    role: Annotated[Role | None, Use(personal=False)] = None
+    """The default follows from a speaker such as `assistant`, and is `user` for any other."""
     type: Annotated[Name | None, Use(personal=False)] = None
     """An event type of the schema."""
     keywords: Annotated[Names, Use(searched=True, joined=True)] = Field(default_factory=list)

@@ -4,7 +4,7 @@ Written by scripts/generate.py from fields.py. Do not edit.
 """
 
 from collections.abc import Sequence
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 from pydantic import BaseModel, Field
 
@@ -13,6 +13,7 @@ from notegrove.contract.base import Reply
 
 class ShownAttributes(Reply):
     speaker: str | None
+    role: Literal["user", "assistant", "tool", "system"] | None
     type: str | None
     keywords: list[str]
     tags: list[str]
@@ -24,6 +25,7 @@ class ShownAttributes(Reply):
 
 class StoredAttributes(BaseModel):
     speaker: str | None = None
+    role: Literal["user", "assistant", "tool", "system"] | None = None
     type: str | None = None
     keywords: list[str] = Field(default_factory=list)
     tags: list[str] = Field(default_factory=list)
@@ -35,6 +37,7 @@ class StoredAttributes(BaseModel):
 
 class GivenAttributes(TypedDict, total=False):
     speaker: str | None
+    role: Literal["user", "assistant", "tool", "system"] | None
     type: str | None
     keywords: Sequence[str] | None
     tags: Sequence[str] | None

@@ -85,6 +85,8 @@ class Explanation(Reply):
     """They add up to the score."""
     found_by: list[str]
     via: Via | None = None
+    path: list[str] = Field(default_factory=list)
+    """The steps from the query to the hit."""
 
 
 class Hit(Note):

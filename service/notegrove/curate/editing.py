@@ -28,8 +28,8 @@ from notegrove.runtime.tenant import Tenant
 from notegrove.runtime.traffic import LIGHT_CHARACTERS
 
 _PLAIN_FIELDS = {"content", "time", *fields.ATTRIBUTES}
-# What the vectors, passages and signatures of a note are made from.
-_INDEXED_FIELDS = ("content", "time", *fields.EMBEDDED)
+# What the vectors, passages and signatures of a note are made from, and what decides whether it is read.
+_INDEXED_FIELDS = ("content", "time", "is_from_program", *fields.EMBEDDED)
 ATTEMPTS = 5
 
 

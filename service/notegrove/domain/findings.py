@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from notegrove.domain.ranking import Scored
+from notegrove.domain.candidates import Scored
 from notegrove.domain.records import StoredNote
 
 

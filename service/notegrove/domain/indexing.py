@@ -11,8 +11,8 @@ from notegrove.language.compounds import compound_parts, search_terms
 from notegrove.language.dates import day_term, find_dates, month_term
 from notegrove.language.text import fold, parts, terms
 
-# Raise it when the terms, traits, scope or signatures of a stored note would come out differently.
-INDEX_VERSION = 2
+# Raise it when the terms, traits, scope, heading or signatures of a stored note would come out differently.
+INDEX_VERSION = 3
 
 # Stands between the terms of what the user wrote and the terms of generated attributes.
 GENERATED_MARK = " | "

@@ -2,8 +2,7 @@
 
 from difflib import SequenceMatcher
 
-from notegrove.domain.indexing import GENERATED_MARK
-from notegrove.domain.ranking import Scored
+from notegrove.domain.candidates import Scored
 from notegrove.language.reading import Reading
 from notegrove.language.text import is_unspaced, words
 
@@ -29,13 +28,12 @@ def lift_newer_twins(ranked: list[Scored], reading: Reading) -> list[Scored]:
                 and _alike(vocabulary[at], held, asked)
                 and _worded_alike(newer, older)
             ):
-                newer.signals["newer_twin"] = newer.signals.get("newer_twin", 0.0) + gap + MARGIN
-                newer.score += gap + MARGIN
+                newer.add("newer_twin", gap + MARGIN)
     return sorted(ranked, key=lambda scored: -scored.score)
 
 
 def _own_terms(scored: Scored) -> set[str]:
-    return {term for term in scored.candidate.terms.partition(GENERATED_MARK)[0].split() if term[0] != "@"}
+    return {term for term in scored.candidate.own_terms if term[0] != "@"}
 
 
 def _may_replace(newer: Scored, older: Scored) -> bool:
@@ -49,8 +47,8 @@ def _may_replace(newer: Scored, older: Scored) -> bool:
         and old.similarity - new.similarity <= WIDEST_SIMILARITY_GAP
         # A vague note does not replace the one that has the kind of answer asked for.
         and all(
-            newer.signals[name] >= older.signals[name]
-            for name in ("gives_time", "gives_number", "outdated", "id")
+            newer.signals.get(name, 0) >= older.signals.get(name, 0)
+            for name in ("answer_kind", "outdated", "id")
         )
     )
 

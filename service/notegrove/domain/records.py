@@ -7,11 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from notegrove.contract.base import Role
 from notegrove.contract.fields import NoteAttributes
 from notegrove.contract.generated import StoredAttributes
 from notegrove.contract.notes import Mention, NewRelation, Relation
 from notegrove.contract.times import FOREVER
-from notegrove.domain.speakers import is_program
+from notegrove.domain.speakers import role_of
 from notegrove.language.text import distinct, name_key
 
 KEYLESS = "keyless"
@@ -77,9 +78,18 @@ class StoredNote(StoredAttributes):
         }
 
     @property
+    def speaking_role(self) -> Role:
+        """`role` holds only what a caller stated."""
+        return self.role or role_of(self.speaker)
+
+    @property
+    def is_from_program(self) -> bool:
+        return self.speaking_role != "user"
+
+    @property
     def is_read_for_facts(self) -> bool:
         """A caller who stated relations has said what the facts are."""
-        return not (self.relations or self.made_by or is_program(self.speaker))
+        return not (self.relations or self.made_by or self.is_from_program)
 
     @property
     def all_tags(self) -> list[str]:
@@ -91,6 +101,7 @@ class StoredNote(StoredAttributes):
         further = [m for m in self.generated.entities if not supplied or name_key(m.name) not in supplied]
         return {
             **vars(self),
+            "role": self.speaking_role,
             "keywords": distinct(self.keywords + self.generated.keywords),
             "tags": self.all_tags,
             "context": self.context or self.generated.context,

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from notegrove.language.text import fold
+from notegrove.language.text import fold, terms
 
 STRUCTURAL_LABELS = frozenset(
     {"note", "entity", "claim", "passage", "revision", "store", "namespace", "session", "job", "mutation"}
@@ -120,6 +120,10 @@ class Schema:
             "endingRules": [asdict(rule) for rule in self.endings],
             "linkTypes": self.links.names,
         }
+
+    @cached_property
+    def relation_terms(self) -> dict[str, set[str]]:
+        return {name: set(terms(name)) for name in self.relations.names}
 
     @cached_property
     def rivalrous(self) -> frozenset[str]:

@@ -19,6 +19,7 @@ class Selection:
     """A note that was superseded by this moment is left out."""
     facts_at: datetime
     """The moment that facts are judged at: `as_of`, or else the present."""
+    is_present: bool
 
     @classmethod
     def of(cls, filters: Filters | None, as_of: datetime | None, now: datetime, schema: Schema) -> Self:
@@ -31,7 +32,7 @@ class Selection:
             filters = filters.model_copy(update={"type": types})
         until = min(filters.until or HORIZON, as_of or HORIZON)
         current_at = BEGINNING if filters.include_superseded else as_of or HORIZON
-        return cls(filters, filters.since or BEGINNING, until, current_at, as_of or now)
+        return cls(filters, filters.since or BEGINNING, until, current_at, as_of or now, as_of is None)
 
     @property
     def is_timed(self) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from notegrove.contract.errors import NotFound
 from notegrove.contract.jobs import EnrichReply, EnrichRequest, Retried, Retry
-from notegrove.domain.speakers import is_program
+from notegrove.domain.speakers import role_of
 from notegrove.evolve import material
 from notegrove.evolve.window.prompt import instructions
 from notegrove.graph import audit, enrichment, jobs
@@ -53,7 +53,7 @@ async def apply_models(tenant: Tenant, request: EnrichRequest) -> EnrichReply:
 def _is_unread(note: Progress, reader: str) -> bool:
     """An earlier version of the local reader counts for nothing, and an LLM for more."""
     is_outdated = note.read_by != reader and (note.read_by or reader).startswith(reader.rpartition("-")[0])
-    return is_outdated and note.is_plain and not is_program(note.speaker)
+    return is_outdated and note.is_plain and (note.role or role_of(note.speaker)) == "user"
 
 
 async def _queue(new: list[NewJob], actor: str, tx: Transaction) -> None:

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from notegrove.contract.notes import NewNote
 from notegrove.domain.indexing import spoken
 from notegrove.domain.records import KEYLESS, StoredNote
-from notegrove.domain.speakers import is_program
 from notegrove.evolve import material
 from notegrove.evolve.derive import Derived, store_derived
 from notegrove.graph import reflection
@@ -98,7 +97,7 @@ def _fixes(turns: Sequence[StoredNote]) -> Iterator[Derived]:
 def _settled(turns: Sequence[StoredNote]) -> Iterator[Derived]:
     for turn in turns:
         for event_type, sentence in (
-            cues.settled(turn.content)[:MOST_EVENTS] if not is_program(turn.speaker) else ()
+            cues.settled(turn.content)[:MOST_EVENTS] if not turn.is_from_program else ()
         ):
             yield _event(event_type, spoken(turn.speaker, sentence), [turn])
 
@@ -179,6 +178,6 @@ def _is_a_programs_wish(event: NewNote, window: list[StoredNote]) -> bool:
     """Only people have preferences and set constraints. An assistant that echoes one often words it more fully."""
     said, shared = set(terms(event.content)), {False: 0, True: 0}
     for turn in window:
-        by_program = is_program(turn.speaker)
+        by_program = turn.is_from_program
         shared[by_program] = max(shared[by_program], len(said & set(terms(turn.content[:4000]))))
     return event.type in PEOPLES_TYPES and shared[True] > 2 * shared[False]

@@ -19,6 +19,7 @@ def shown(note: StoredNote, tokens: int = NEIGHBOUR_TOKENS) -> dict[str, str]:
     return {
         "date": note.time.date().isoformat(),
         **speaker,
+        **({"role": note.role} if note.role and note.is_from_program else {}),
         "text": one_line(cut_to_tokens(note.content, tokens)),
     }
 

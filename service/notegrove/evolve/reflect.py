@@ -6,7 +6,6 @@ from pydantic import BaseModel
 
 from notegrove.contract.notes import NewNote
 from notegrove.domain.records import KEYLESS, StoredNote
-from notegrove.domain.speakers import is_program
 from notegrove.evolve import material
 from notegrove.evolve.derive import Derived, store_derived
 from notegrove.evolve.extract import FIX_WORDING, PEOPLES_TYPES
@@ -48,7 +47,7 @@ async def reflect_step(tenant: Tenant) -> int | None:
         if (
             event.id not in cited
             and not event.superseded_by
-            and not (event.type in PEOPLES_TYPES and is_program(event.speaker))
+            and not (event.type in PEOPLES_TYPES and event.is_from_program)
             and (event.type in OPENINGS or (not event.type and event.outcome))
         ):
             worded = await _ask(tenant, event) if tenant.engine.chat else None

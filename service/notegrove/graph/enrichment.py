@@ -39,6 +39,7 @@ class Progress:
     time: str
     characters: int
     speaker: str | None
+    role: str | None
     is_plain: bool
     """A caller sent it, with no relations."""
     generated_by: str | None

@@ -22,10 +22,11 @@ from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
 from notegrove.graph.facts import Touched, touch_stated_by
 from notegrove.graph.holes import built
 from notegrove.graph.properties import notes_in, to_card, to_properties
+from notegrove.language.headings import heading_key
 from notegrove.language.text import one_line
 
 CHARACTERS_PER_READ = 2_000_000
-_DERIVED = ("terms", "scope", "signatures", "card")
+_DERIVED = ("terms", "scope", "signatures", "heading", "card")
 
 
 @dataclass
@@ -60,6 +61,7 @@ def _row(namespace: str, entry: IndexedNote) -> Row:
 
 def _indexed(namespace: str, note: StoredNote, first: Part) -> Row:
     properties = to_properties(note) | {"namespace": namespace, "terms": first.terms}
+    properties["heading"] = heading_key(note.content)
     part = {"traits": first.traits, "first_part_end": first.end if first.end < len(note.content) else None}
     return properties | {
         # Neo4j Browser takes this as the caption.

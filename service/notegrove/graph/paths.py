@@ -62,12 +62,12 @@ def _steps(rows: list[Row]) -> list[Step]:
         if near is None or far is None:
             raise Vanished
         source, target = (near_name, far_name) if forwards else (far_name, near_name)
-        edge = _edge(source, relation, target, start, end, note_ids, **read)
+        edge = fact_edge(source, relation, target, start, end, note_ids, **read)
         steps.append(Step(near, far, Mention(name=far_name, type=far_type), degree, edge))
     return steps
 
 
-def _edge(
+def fact_edge(
     source: str, relation: str, target: str, start: object, end: object, note_ids: list[str], **read: object
 ) -> Edge:
     times = {"valid_from": native(start), "valid_to": native(end)}
@@ -80,7 +80,7 @@ async def co_occurring(
     reader: Reader, entity: StoredEntity, at: datetime, joined_too: bool, limit: int
 ) -> list[Step]:
     def step(row: Row) -> Step:
-        edge = _edge(entity.name, CO_OCCURRENCE, row["name"], row["since"], None, row["note_ids"])
+        edge = fact_edge(entity.name, CO_OCCURRENCE, row["name"], row["since"], None, row["note_ids"])
         return Step(entity.key, whole(row, "key")["key"], built(Mention, row), 0, edge)
 
     return await reader.read(

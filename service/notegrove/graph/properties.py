@@ -55,6 +55,9 @@ class Card(msgspec.Struct, gc=False):
     traits: str
     utc_offset: int = 0
     speaker: str = ""
+    role: str = ""
+    heading: str = ""
+    made_by: str = ""
     session: str = ""
     position: int = 0
     type: str = ""
@@ -83,9 +86,8 @@ def to_card(properties: Row) -> str:
     }
     card = msgspec.json.encode(held)
     if len(card) > CARD_BYTES:
-        # The search's query looks for this key to learn whether the note has claims.
-        marks = {"partial": True} | ({"relations": True} if "relations" in held else {})
-        card = msgspec.json.encode({key: held[key] for key in Card.__struct_fields__ if key in held} | marks)
+        ranked = {key: held[key] for key in Card.__struct_fields__ if key in held}
+        card = msgspec.json.encode(ranked | {"partial": True})
     return card.decode()
 
 

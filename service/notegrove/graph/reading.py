@@ -9,7 +9,7 @@ from notegrove.contract.notes import ReadFact
 from notegrove.domain.claims import Evidence
 from notegrove.domain.proposals import EITHER_WAY, Tie, orders
 from notegrove.domain.records import StoredNote
-from notegrove.domain.speakers import is_program
+from notegrove.domain.speakers import role_of
 from notegrove.graph.database import Reader, Transaction, in_utc
 from notegrove.graph.facts import NewClaim, Touched, add_claims
 from notegrove.graph.holes import built, whole
@@ -110,13 +110,11 @@ async def say_again(tx: Transaction, times: Mapping[str, datetime], touched: Tou
 async def first_people(reader: Reader) -> dict[str | None, str]:
     """Who said the namespace's first notes, in order, each with the first of theirs. None is nobody named."""
     rows = await reader.rows("reading.first_speakers", limit=FIRST_NOTES)
-    return {row["speaker"]: row["id"] for row in rows if row["id"] and not is_program(row["speaker"])}
-
-
-async def ends_in(reader: Reader, note_ids: list[str]) -> list[str]:
-    """The names in these notes' facts."""
-    rows = await reader.rows("reading.ends_in", ids=note_ids, limit=TIES_PER_ENTITY) if note_ids else []
-    return [row["name"] for row in rows if row["name"]]
+    return {
+        row["speaker"]: row["id"]
+        for row in rows
+        if row["id"] and (row["role"] or role_of(row["speaker"])) == "user"
+    }
 
 
 async def pinned_rules(reader: Reader, at: datetime, characters: int, limit: int) -> dict[str, str]:

@@ -108,6 +108,7 @@ def _states_nothing_else(draft: Draft, original: StoredNote) -> bool:
     if original.made_by and not new.made_by:
         return False  # a user's words must not depend on a note that goes when its sources do
     stated = ("layer", *fields.COMPARED, *(() if new.made_by else ("session",)))
+    original = original.model_copy(update={"role": original.speaking_role})
     if any(getattr(new, name) and getattr(new, name) != getattr(original, name) for name in stated):
         return False
     if any(len(getattr(original, name)) >= LONGEST_JOINED and getattr(new, name) for name in _GROWING):

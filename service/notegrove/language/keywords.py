@@ -11,6 +11,7 @@ from notegrove.language.wordlists import BASE_FORMS, MONTHS, NUMBER_WORDS, STOP_
 MOST_KEYWORDS = 6
 MOST_NAMES = 8
 READ_CHARACTERS = 4_000
+LONGEST_FILLER = 120
 
 # Common in talk of any subject, so they say nothing about this one.
 _SMALL_TALK = frozenset(
@@ -68,6 +69,11 @@ def read_gist(text: str) -> Gist:
     keywords = [reader.spellings[key] for key in ranked[:MOST_KEYWORDS]]
     names = true_names(distinct(reader.names)[: 5 * MOST_NAMES], text[:READ_CHARACTERS])
     return Gist(keywords, names[:MOST_NAMES], distinct(reader.maybe_names)[:40])
+
+
+def has_topic(text: str) -> bool:
+    """False for greetings, thanks and cheers."""
+    return len(text) > LONGEST_FILLER or bool(read_gist(text).keywords)
 
 
 def keyword_key(keyword: str) -> str:

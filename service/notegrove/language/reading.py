@@ -3,11 +3,12 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from notegrove.contract import limits
 from notegrove.language.compounds import search_terms
 from notegrove.language.dates import Span, find_dates, past_weekdays
-from notegrove.language.text import fold, terms
+from notegrove.language.text import fold, possible_names, terms
 
 # Lucene refuses more than 1,024 clauses, and slows down long before.
 MOST_TERMS = 200
@@ -17,6 +18,8 @@ MOST_IDS = 10
 _WANTS_TIME = re.compile(
     r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|date|day)\b|什么时候|何时|哪一?[天年]|几[月号]|多久"
 )
+_FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b|我")
+_PERSONAL = re.compile(r"\b(?:i|my|me)\b|我(?!们)")
 _WANTS_NUMBER = re.compile(r"\bhow (?:many|much|long|old|often)\b|多少|几[个次岁只]")
 
 
@@ -33,6 +36,20 @@ class Reading:
 
     ids: list[str] = field(default_factory=list)
     """What in it could be the id of a note."""
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The key of whatever in it could be a name."""
+        return possible_names(self.text)
+
+    @property
+    def is_first_person(self) -> bool:
+        return bool(_FIRST_PERSON.search(self.text))
+
+    @property
+    def is_personal(self) -> bool:
+        """ "We" may take in the assistant, and "I" cannot."""
+        return bool(_PERSONAL.search(self.text))
 
     def index_terms(self) -> list[str]:
         """What to look up: the words, and each date as a note's own or as one that it names."""

@@ -41,7 +41,7 @@ class _Stating(ToolArguments):
 
 
 LISTED_NOTES = 20
-_ATTRIBUTES = ("content", "time", "speaker", "type", "tags", "entities", "relations", "pinned")
+_ATTRIBUTES = ("content", "time", "speaker", "role", "type", "tags", "entities", "relations", "pinned")
 FILTERS = (
     "layer",
     "type",

@@ -20,7 +20,7 @@ class Embedder(Protocol):
 
     async def embed_query(self, text: str) -> Vector: ...
 
-    async def embed(self, texts: Sequence[str]) -> list[Vector | ModelRefused]:
+    async def embed(self, texts: Sequence[str], as_queries: bool = False) -> list[Vector | ModelRefused]:
         """A vector for each text, or the reason why the model refused that one."""
 
     async def close(self) -> None: ...

@@ -42,10 +42,11 @@ class HostedEmbedder:
         except TimeoutError:
             raise ModelUnavailable(f"{self.model} did not answer within {QUERY_SECONDS} seconds") from None
 
-    async def embed(self, texts: Sequence[str]) -> list[Vector | ModelRefused]:
+    async def embed(self, texts: Sequence[str], as_queries: bool = False) -> list[Vector | ModelRefused]:
         results: list[Vector | ModelRefused] = []
+        prefix = self._prefixes.query if as_queries else self._prefixes.document
         while batch := texts[len(results) : len(results) + self._batch]:
-            results += await self._splitting([self._prefixes.document + text for text in batch], probed=False)
+            results += await self._splitting([prefix + text for text in batch], probed=False)
         return results
 
     async def _splitting(self, texts: Sequence[str], probed: bool = True) -> list[Vector | ModelRefused]:

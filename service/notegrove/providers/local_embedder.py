@@ -27,11 +27,12 @@ class LocalEmbedder:
         [row] = await loop.run_in_executor(self._queries, self._onnx.run, [self._query_prefix + text])
         return required(unit_vector(row))
 
-    async def embed(self, texts: Sequence[str]) -> list[Vector | ModelRefused]:
+    async def embed(self, texts: Sequence[str], as_queries: bool = False) -> list[Vector | ModelRefused]:
         loop = asyncio.get_running_loop()
         vectors: dict[int, Vector | ModelRefused] = {}
+        prefix = self._query_prefix if as_queries else self._document_prefix
         for batch in batches_by_length(texts):
-            prefixed = [self._document_prefix + texts[position] for position in batch]
+            prefixed = [prefix + texts[position] for position in batch]
             rows = await loop.run_in_executor(self._documents, self._onnx.run, prefixed)
             vectors.update(zip(batch, map(unit_vector, rows), strict=True))
         return [vectors[position] for position in range(len(texts))]

@@ -1,65 +1,60 @@
-"""The facts that bear on a query: those within two hops of the entities that it names."""
-
-import re
+"""The current facts that bear on a query."""
 
 from notegrove.contract.graph import Edge
 from notegrove.contract.search import Query
-from notegrove.graph import entities, paths
+from notegrove.domain.candidates import Scored
+from notegrove.domain.relevance import RELEVANT_FACT, needs_no_memory
+from notegrove.graph import entities
 from notegrove.graph.paths import Step
-from notegrove.graph.reading import ends_in
-from notegrove.language.reading import Reading
-from notegrove.language.text import is_unspaced, name_key, possible_names, terms
+from notegrove.language.text import terms
 from notegrove.recall.paths import make_lens, neighbourhood
-from notegrove.recall.user import namespace_user
+from notegrove.recall.search import Recall
 from notegrove.runtime.tenant import Tenant
 
 HOPS = 2
 MOST_ENTITIES = 10
 MOST_FACTS = 200
-_FIRST_PERSON = re.compile(r"\b(?:i|my|me|we|our)\b|我")
+MOST_UNASKED_FACTS = 8
 
 
-async def facts_around(
-    tenant: Tenant, query: Query, reading: Reading, best_hits: list[str]
-) -> list[tuple[Edge, bool]]:
-    """The most useful come first. Each comes with whether the query asks for its relation."""
-    filters = query.filters
+async def facts_for(tenant: Tenant, query: Query, recalled: Recall, hits: list[Scored]) -> list[Edge]:
+    """Those that it needs come first, and then others about the entities that it names."""
+    filters, question = query.filters, recalled.question
     if filters and any(
         value for name, value in filters if name not in ("exclude_session", "include_superseded")
     ):
         return []  # a fact has no speaker, tag or session to filter by
-    asked = {term for term in reading.terms if len(term) > 1 or not is_unspaced(term)}
+    if needs_no_memory(question) or (not hits and question.intent.general > 0.5):
+        return []
+    shown = {scored.candidate.note_id for scored in hits}
+    at = recalled.found.selection.facts_at
+    needed = [
+        fact
+        for lead in sorted(recalled.leads, key=lambda lead: (-lead.strength, len(lead.facts)))
+        if lead.strength >= RELEVANT_FACT and (lead.note_id in shown or not any(f.quote for f in lead.facts))
+        for fact in lead.facts
+        if fact.valid_to is None or fact.valid_to > at
+    ]
+    around = await _around(tenant, query, recalled)
+    further = [step.edge for step in around if not step.edge.quote]
+    # A reader finds many facts, and they only distract from a question that is answered already.
+    if not needed and question.intent.request < 0.5:
+        further += [step.edge for step in around if step.edge.quote and not question.relations][
+            :MOST_UNASKED_FACTS
+        ]
+    return [*needed, *further]
+
+
+async def _around(tenant: Tenant, query: Query, recalled: Recall) -> list[Step]:
+    """Within two hops of the entities that the query names, the nearer first."""
     reader = tenant.reader
-
-    def is_asked(step: Step) -> bool:
-        aliases = (alias for alias, name in tenant.schema.relations.aliases.items() if name == step.edge.type)
-        return not asked.isdisjoint(terms(step.edge.type)) or any(
-            is_unspaced(alias) and len(alias) > 1 and alias in reading.text for alias in aliases
-        )
-
-    # "The launch" names "Atlas launch" if a note that matches the query is about it.
-    ends = await ends_in(reader, best_hits)
-    keys = possible_names(query.query) | {name_key(name) for name in ends if asked & set(terms(name))}
-    known = await entities.get_many(reader, keys)
+    known = await entities.get_many(reader, recalled.named)
     named = sorted(
         (entity for entity in known.values() if terms(entity.name)), key=lambda entity: -len(entity.key)
     )
     roots = list(dict.fromkeys(entity.root for entity in named))[:MOST_ENTITIES]
-    user = await namespace_user(reader) if _FIRST_PERSON.search(reading.text) else None
-    if not roots and not user:
+    if not roots:
         return []
     lens = await make_lens(tenant, reader, None, "both", query.as_of)
-    steps = list((await neighbourhood(reader, roots, lens, HOPS, MOST_FACTS)).steps.values()) if roots else []
-    if user and user.key not in roots:
-        roots.append(user.key)
-        steps += filter(is_asked, await paths.hop(reader, [user.key], lens, MOST_FACTS))
-    asked_of = {step.far for step in steps if step.near in roots and is_asked(step)}
-    ordered = sorted(
-        steps,
-        key=lambda step: (
-            step.near not in roots and step.near not in asked_of,
-            not is_asked(step),
-            step.near not in roots,
-        ),
-    )
-    return [(step.edge, is_asked(step)) for step in ordered]
+    steps = (await neighbourhood(reader, roots, lens, HOPS, MOST_FACTS)).steps.values()
+    return [step for step in steps if step.near in roots or not step.edge.quote]

@@ -9,10 +9,11 @@ from notegrove.contract.characters import is_blank
 from notegrove.contract.errors import ModelUnavailable
 from notegrove.contract.search import SearchRequest
 from notegrove.domain.findings import Finding, Findings, Fused
+from notegrove.domain.lines import note_line
 from notegrove.domain.policies import FusionMode
+from notegrove.domain.relevance import relevant
 from notegrove.language.text import cut_to_tokens
 from notegrove.providers.chat import Prompt, at_most
-from notegrove.recall.context import relevant, render
 from notegrove.recall.search import count_hits, recall
 from notegrove.runtime.tenant import Tenant
 
@@ -43,7 +44,9 @@ async def find(tenant: Tenant, request: SearchRequest, mode: FusionMode) -> Find
     depth = "deep" if engine.reranker and engine.reranker.hosted else "fast"
     query = request.model_copy(update={"mode": depth, "explain": True})
     recalled = await recall(tenant, query, max(request.top_k, pool))
-    kept = await recalled.notes(tenant, [hit.note_id for hit in relevant(recalled)])
+    kept = await recalled.notes(
+        tenant, [hit.candidate.note_id for hit in relevant(recalled.ranked, recalled.question)]
+    )
     hits = [
         Finding(note, scored, note.id in recalled.found.by_meaning)
         for scored in recalled.ranked
@@ -55,10 +58,10 @@ async def find(tenant: Tenant, request: SearchRequest, mode: FusionMode) -> Find
         recalled.degraded += [] if fused else ["fusion"]
     if fused and fused.authoritative:
         count_hits(tenant, query, (note.id for note in fused.evidence))
-        return Findings([], fused, recalled.degraded, recalled.now)
+        return Findings([], fused, recalled.degraded, recalled.question.now)
     hits = hits[: request.top_k - bool(fused)]
     count_hits(tenant, query, (hit.note.id for hit in hits))
-    return Findings(hits, fused, recalled.degraded, recalled.now)
+    return Findings(hits, fused, recalled.degraded, recalled.question.now)
 
 
 async def _fuse(
@@ -66,7 +69,10 @@ async def _fuse(
 ) -> Fused | None:
     """None if the model is away, or cites nothing that it was shown."""
     shown = dict(enumerate(hits, 1))
-    memories = [{"number": at, "text": render(hit.scored.candidate, HIT_TOKENS)} for at, hit in shown.items()]
+    memories = [
+        {"number": at, "text": note_line(hit.scored.candidate, budget=HIT_TOKENS)}
+        for at, hit in shown.items()
+    ]
     material = {"memories": memories, "query": cut_to_tokens(query, QUERY_TOKENS)}
     with suppress(ModelUnavailable):
         reply = await tenant.ask(Prompt(INSTRUCTIONS, material, Summary, 400, {"evidence": list(shown)}))

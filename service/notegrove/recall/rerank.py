@@ -4,8 +4,8 @@ import asyncio
 from statistics import fmean
 
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
+from notegrove.domain.candidates import Candidate, Scored
 from notegrove.domain.indexing import spoken
-from notegrove.domain.ranking import Candidate, Scored
 from notegrove.language.text import cut_to_tokens, sentences
 from notegrove.runtime.engine import Engine
 
@@ -36,8 +36,7 @@ async def rerank(
         return None
     middle = fmean(logits)
     for scored, logit in zip(pool, logits, strict=True):
-        scored.signals["reranker"] = WEIGHT * (logit - middle)
-        scored.score += scored.signals["reranker"]
+        scored.add("reranker", WEIGHT * (logit - middle))
     return sorted(ranked, key=lambda scored: -scored.score)
 
 

@@ -1,41 +1,57 @@
-"""Search: read the query, fetch candidates in one round trip, rank them."""
+"""Search: read the query, fetch candidates, follow the graph from the best, and rank them."""
 
 import asyncio
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeVar
 
 from pydantic_core import to_json
 
 from notegrove.contract import limits
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
-from notegrove.contract.search import Explanation, Hit, Query, SearchReply, SearchRequest, Via
-from notegrove.domain.ranking import Scored, rank
+from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
+from notegrove.domain.candidates import Lead, Scored
+from notegrove.domain.changes import change_leads, follow_changes
+from notegrove.domain.following import OUTDATED, fact_leads, make_plan, needed_relations
+from notegrove.domain.ranking import Question, Ranking
 from notegrove.domain.recency import CONTENDERS, lift_newer_twins
 from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
+from notegrove.domain.speakers import USER
+from notegrove.graph.following import follow
+from notegrove.graph.found import Found
 from notegrove.graph.notes import get_many, in_light_groups
-from notegrove.graph.search import Found, candidates
-from notegrove.language.reading import Reading, read_query
+from notegrove.graph.search import candidates
+from notegrove.language.reading import read_query
+from notegrove.language.text import name_key
+from notegrove.providers.embedder import Vector
+from notegrove.recall.explaining import explain
 from notegrove.recall.rerank import POOL, rerank
+from notegrove.recall.user import namespace_user
 from notegrove.runtime import metrics
 from notegrove.runtime.tenant import Tenant
 
+Result = TypeVar("Result")
+
 # When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
-CROWDED_FETCH = 400
+CROWDING_PARTS, CROWDED_FETCH = 15, 400
 LIGHT_QUERY_CHARACTERS, LIGHT_HITS = 2_000, 50
+# From this chance that a query is a request, the lasting things that bear on it are looked for.
+LEAST_REQUEST = 0.15
 
 
 @dataclass
 class Recall:
     ranked: list[Scored]
     found: Found
-    reading: Reading
-    now: datetime
+    question: Question
     degraded: list[str]
+    leads: list[Lead] = field(default_factory=list)
+    named: list[str] = field(default_factory=list)
+    """The keys of the entities that the query may name."""
 
     async def notes(self, tenant: Tenant, ids: Sequence[str]) -> dict[str, StoredNote]:
         """Only large notes cost further queries, and those past what a page holds are left out."""
@@ -84,42 +100,79 @@ async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
 
 
 async def _recall(tenant: Tenant, query: Query, limit: int, large: bool) -> Recall:
-    selection = Selection.of(query.filters, query.as_of, tenant.engine.clock(), tenant.schema)
-    now = query.now or query.as_of or tenant.engine.clock()
-    read = partial(read_query, query.query, now.date())
-    reading = await asyncio.to_thread(read) if large else read()
-    space = tenant.space
+    engine, space = tenant.engine, tenant.space
+    selection = Selection.of(query.filters, query.as_of, engine.clock(), tenant.schema)
+    now = query.now or query.as_of or engine.clock()
+    reading = await _aside(large, lambda: read_query(query.query, now.date()))
     degraded, deep = [], query.mode == "deep"
     try:
         vector = await space.embed_query(query.query)
     except (ModelUnavailable, ModelRefused):
         vector = None
         degraded.append("embedding")
-    reader = tenant.reader
-    fetch = partial(candidates, reader, space.record, vector, reading, selection, explain=query.explain)
-    found = await fetch(limit)
-    if found.crowded and sum(found.eligible.values()) < limit:
-        found = await fetch(CROWDED_FETCH)
-    order = partial(
-        rank,
-        found.candidates,
-        reading,
-        tenant.engine.decay,
-        now,
-        found.eligible,
-        max(limit, POOL if deep else CONTENDERS),
-    )
-    ranked = await asyncio.to_thread(order) if large else order()
+    intent = space.intent_of(query.query, vector)
+    question = Question(reading, intent, needed_relations(reading, intent, tenant.schema), now)
+    standing = intent.standing if intent.request >= LEAST_REQUEST else None
+    fetch = partial(candidates, tenant.reader, space.record, vector, standing, reading, selection)
+    found = await fetch(limit, query.explain)
+    if len(found.parts) >= CROWDING_PARTS and sum(found.eligible.values()) < limit:
+        found = await fetch(CROWDED_FETCH, query.explain)
+    recalled = Recall([], found, question, degraded)
+    if found.notes:
+        await _rank(tenant, recalled, vector, max(limit, POOL if deep else CONTENDERS), large)
+    ranked = recalled.ranked
     if deep:
-        reranked = await rerank(tenant.engine, query.query, ranked, found.candidates)
+        reranked = await rerank(engine, query.query, ranked, found.candidates)
         if reranked is None:
             degraded.append("rerank")
         ranked = reranked or ranked
     for stage in degraded:
         metrics.DEGRADED.labels(stage).inc()
-    if tenant.engine.decay.enabled:
-        ranked = lift_newer_twins(ranked, reading)
-    return Recall(ranked[:limit], found, reading, now, degraded)
+    ranked = follow_changes(ranked, [lead for lead in recalled.leads if lead.kind == "change"], question)
+    ranked = [scored for scored in ranked if found.eligible[scored.candidate.note_id]]
+    recalled.ranked = (lift_newer_twins(ranked, reading) if engine.decay.enabled else ranked)[:limit]
+    return recalled
+
+
+async def _rank(tenant: Tenant, recalled: Recall, vector: Vector | None, limit: int, large: bool) -> None:
+    """Ranks what the indexes found, follows the graph from the best of that, and ranks again."""
+    found, question, decay = recalled.found, recalled.question, tenant.engine.decay
+    ranking = await _aside(large, lambda: Ranking(found.candidates, [], question, decay))
+    superseded = {note.note_id for note in found.notes.values() if note.superseded}
+    user = await _user(tenant, found, question, names_speaker=bool(ranking.speakers))
+    plan = make_plan(
+        ranking.best(found.eligible, OUTDATED, superseded), ranking.matches, question, user, tenant.schema
+    )
+    followed = await follow(tenant.reader, tenant.space.record.slot, vector, plan, found)
+    changes = list(change_leads(followed.replacements, followed.sequels, question))
+    leads = [
+        *followed.bridges,
+        *fact_leads(followed.chains, plan, question, found.selection.facts_at),
+        *changes,
+    ]
+    if leads:
+        ranking = await _aside(large, lambda: Ranking(found.candidates, leads, question, decay))
+    changed = {note_id for lead in changes for note_id in (lead.note_id, lead.origin or "")}
+    recalled.ranked, recalled.leads = ranking.best(found.eligible, limit, changed), leads
+    recalled.named = [key for key in plan.roots if key != user or key in question.reading.names]
+
+
+async def _user(tenant: Tenant, found: Found, question: Question, names_speaker: bool) -> str | None:
+    """The key of whoever asks, if the query may need their facts. Where only one person speaks, no query is needed."""
+    if not question.relations or (names_speaker and not question.reading.is_first_person):
+        return None
+    people = {
+        note.speaker or USER for note in found.notes.values() if note.role == "user" and not note.made_by
+    }
+    if len(people) == 1 and people != {USER}:
+        return name_key(people.pop())
+    user = await namespace_user(tenant.reader) if any(note.stated for note in found.notes.values()) else None
+    return user.key if user else USER
+
+
+async def _aside(large: bool, work: Callable[[], Result]) -> Result:
+    """A thread costs more than it saves for all but large work."""
+    return await asyncio.to_thread(work) if large else work()
 
 
 def count_hits(tenant: Tenant, query: Query, note_ids: Iterable[str]) -> None:
@@ -127,41 +180,11 @@ def count_hits(tenant: Tenant, query: Query, note_ids: Iterable[str]) -> None:
         tenant.engine.unsaved_hits[tenant.namespace].update(hit)
 
 
-def _hit(note: StoredNote, scored: Scored, found: Found, explain: bool) -> Hit:
+def _hit(note: StoredNote, scored: Scored, found: Found, explains: bool) -> Hit:
     candidate = scored.candidate
     return Hit(
         **note.public_fields(),
         score=round(scored.score, 4),
         excerpt=candidate.content if candidate.span else None,
-        explain=_explanation(scored, found) if explain else None,
+        explain=explain(scored, found) if explains else None,
     )
-
-
-def _explanation(scored: Scored, found: Found) -> Explanation:
-    note_id = scored.candidate.note_id
-    indexes = {"meaning": found.by_meaning, "words": found.by_words}
-    found_by = [name for name, note_ids in indexes.items() if note_id in note_ids]
-    found_by += ["id"] * bool(scored.signals["id"])
-    via = _edge_to(scored, found)
-    signals = {name: round(value, 4) for name, value in scored.signals.items() if value}
-    return Explanation(signals=signals, found_by=found_by + ["graph"] * bool(via), via=via)
-
-
-def _edge_to(scored: Scored, found: Found) -> Via | None:
-    """The edge from a directly found note that brought this one in, or spoke for it."""
-    turn = scored.candidate
-    direct = {*found.by_meaning, *found.by_words}
-    before_or_after = [
-        other
-        for other in found.candidates
-        if turn.position
-        and other.position
-        and other.session == turn.session
-        and other.note_id in direct
-        and turn.position - other.position in (-1, 1, 2)
-        and (turn.note_id not in direct or other.similarity > turn.similarity)
-    ]
-    if before_or_after:
-        return Via(edge="NEXT", note_id=max(before_or_after, key=lambda other: other.similarity).note_id)
-    edge = found.edges.get(turn.note_id)
-    return edge and Via(edge=edge[0], note_id=edge[1], entity=edge[2])

@@ -10,6 +10,7 @@ from typing import Self
 from notegrove.contract.errors import ModelRefused, ModelUnavailable, NotConfigured
 from notegrove.contract.times import Clock
 from notegrove.domain.decay import Decay
+from notegrove.domain.intent import UNKNOWN_INTENT, Intent, IntentModel
 from notegrove.domain.policies import Policies
 from notegrove.domain.schema import Schema
 from notegrove.graph.database import Database
@@ -27,12 +28,18 @@ NO_LLM = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class VectorSpace:
     """An embedder together with the store's record of it."""
 
     embedder: Embedder
     record: EmbedderRecord
+    intents: IntentModel | None = None
+
+    def intent_of(self, query: str, vector: Vector | None) -> Intent:
+        if self.intents is None or vector is None or len(vector) != len(self.intents.change):
+            return UNKNOWN_INTENT
+        return self.intents.read(query, vector)
 
     async def embed_query(self, text: str) -> Vector:
         return required(self._checked(await self.embedder.embed_query(text)))

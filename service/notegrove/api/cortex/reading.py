@@ -17,7 +17,6 @@ from notegrove.domain.findings import Finding, Findings, Fused
 from notegrove.domain.policies import RULES_FILE
 from notegrove.domain.ranking import WEIGHTS
 from notegrove.domain.records import StoredNote
-from notegrove.domain.speakers import is_program
 from notegrove.language.text import count_tokens, cut_to_tokens
 
 Data = dict[str, Any]
@@ -72,7 +71,7 @@ def _hit(finding: Finding, found: Findings) -> Data:
             "high_quality" if quality >= 0.7 else "normal_quality",
             f"decay:{scored.signals['freshness'] / WEIGHTS['freshness']:.3f}",
             f"source:{SOURCES[note.layer]}",
-            *(["outdated"] if scored.signals["outdated"] else []),
+            *(["outdated"] if "outdated" in scored.signals else []),
             *(f"degraded:{stage}" for stage in found.degraded),
         ],
     }
@@ -167,7 +166,7 @@ async def auto_context(call: ToolCall, arguments: GetAutoContext) -> Data:
     data: Data = {}
     turns = await _latest(call, limit=20, layer="message", session=call.session)
     turns.sort(key=lambda turn: (turn.time, turn.recorded_at), reverse=True)
-    if latest := next((turn for turn in turns if not is_program(turn.speaker)), None):
+    if latest := next((turn for turn in turns if turn.role == "user"), None):
         search = SearchMemory(
             query=latest.content[:AUTO_QUERY_CHARACTERS], top_k=4, fusion_mode="off", track_hits=False
         )

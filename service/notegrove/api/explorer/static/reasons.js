@@ -8,23 +8,20 @@ import { href, noteRoute } from "./route.js";
 const SIGNALS = {
   meaning: ["Near in meaning", 0.6],
   words: ["Has your words", 0.01],
-  words_nearby: ["Your words are in or around this turn", 1.5],
+  words_nearby: ["Your words are around this turn", 1],
   meaning_nearby: ["The turns around it match"],
-  answers_question: ["Answers a matching question", 0.4],
+  answers_question: ["Answers a matching question", 0.3],
   session: ["Its conversation matches"],
-  link: ["Connected to a top match", 0.2],
-  speaker: ["By or about the person you named", 0.01],
-  date: ["From the date you named", 0.01],
-  soon_after_date: ["From just after the date you named", 0.01],
-  names_date: ["About the date you named", 0.01],
-  gives_time: ["Gives a date", 0.01],
-  gives_number: ["Gives a number", 0.01],
-  opening: ["Opens its conversation"],
-  names: ["Holds a name"],
-  length: ["Long enough to tell something"],
-  asks: ["Is a question"],
-  addresses: ["Talks about the listener"],
+  subject: ["By or about whom you named", 0.01],
+  date: ["From or about the date you named", 0.01],
+  answer_kind: ["Gives a date or a number", 0.01],
+  substance: ["Likely to tell something"],
+  role: ["Said by a program", 0.5],
+  standing: ["Lasting, and bears on the request", 0.7],
+  bridge: ["Connected to a top match", 0.5],
+  fact: ["States a fact that you need", 0.5],
   freshness: ["Recent or often recalled"],
+  replaces: ["May replace another match", 0.0001],
   outdated: ["No longer true", 0.01],
   newer_twin: ["The newer of two alike", 0.0001],
   reranker: ["The reranker's opinion"],
@@ -32,15 +29,8 @@ const SIGNALS = {
   standalone: ["Base score outside a conversation"],
 };
 // A note that is no turn stands in for its own neighbours, so those signals say something else about it.
-const STANDS_IN_FOR = {
-  words_nearby: "words",
-  meaning_nearby: "overall",
-  session: "overall",
-  opening: "standalone",
-  names: "standalone",
-  length: "standalone",
-};
-const FOUND_BY = { meaning: "its meaning", words: "its words", graph: "the graph" };
+const STANDS_IN_FOR = { meaning_nearby: "overall", session: "overall", substance: "standalone" };
+const FOUND_BY = { meaning: "its meaning", words: "its words", standing: "its bearing on the request", graph: "the graph" };
 
 export function reasons(hit) {
   const signals = signalsOf(hit);
@@ -82,13 +72,15 @@ function signalRow({ label, value }, largest) {
   return el("tr", {}, el("th", { scope: "row" }, label), el("td", {}, bar), el("td", {}, amount));
 }
 
-function origin({ found_by, via }) {
+function origin({ found_by, via, path }) {
   const ways = new Intl.ListFormat("en").format(found_by.map((way) => FOUND_BY[way] ?? way));
   const other = via && el("a", { href: href(noteRoute(via.note_id)) }, "another match");
-  return el("p.quiet", {}, ways && `Found through ${ways}. `, via && [connection(via), other, "."]);
+  const chain = found_by.includes("graph") && path.join(", then ");
+  return el("p.quiet", {}, ways && `Found through ${ways}. `, via ? [connection(via), other, "."] : chain);
 }
 
 function connection({ edge, entity }) {
+  if (edge.includes("REPLACE")) return edge === "REPLACES" ? "It replaces " : "It may replace ";
   if (entity) return `It shares “${entity}” with `;
   return edge === "NEXT" ? "It was said just before or after " : `It is linked (${spoken(edge)}) with `;
 }

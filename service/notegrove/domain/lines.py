@@ -1,0 +1,88 @@
+"""Words a note or a fact as one line of a prompt, so that no note can pass itself off as several."""
+
+from collections.abc import Collection
+
+from notegrove.contract.graph import Edge
+from notegrove.domain.candidates import Candidate
+from notegrove.domain.indexing import spoken
+from notegrove.language.dates import find_dates
+from notegrove.language.text import count_tokens, cut_to_tokens, one_line, sentences, terms
+
+QUOTE_TOKENS = 70
+# Of a longer turn, only the sentences that matter are quoted, up to about this much.
+WHOLE_TOKENS = 80
+MOST_REMARKS = 3
+
+
+def note_line(hit: Candidate, text: str | None = None, budget: int | None = None) -> str:
+    """Relative dates are spelt out. `text` is an excerpt."""
+    day, text = hit.time.date(), text or hit.content
+    remarks = [
+        f"{span.phrase} = {span}"
+        for span in find_dates(text, day)
+        if span.relative and (span.first, span.last) != (day, day)
+    ]
+    remarks = list(dict.fromkeys(remarks[:MOST_REMARKS]))
+    if hit.last_said.date() > day:
+        remarks.append(f"said again on {hit.last_said.date()}")
+    if ended := hit.ended:
+        remarks.append(_what_ended(hit, [fact.target for fact in ended]))
+    elif hit.is_replaced:
+        remarks.append("may be out of date")
+    if hit.span and hit.span[0] and not text.startswith("…"):
+        text = f"…{text}"
+    line = one_line(
+        f"[{day.isoformat()}] {spoken(hit.speaker or (hit.role if hit.role != 'user' else None), text)}"
+    )
+    ending = one_line(f"({'; '.join(remarks)})") if remarks else ""
+    return (
+        f"{line if budget is None else cut_to_tokens(line, budget - count_tokens(ending))} {ending}".rstrip()
+    )
+
+
+def _what_ended(hit: Candidate, targets: list[str]) -> str:
+    """A note that was read may say much else, so the remark names what it is about."""
+    if len(targets) == len(hit.stated) and not any(fact.quote for fact in hit.stated):
+        return "no longer true"
+    wording = "no longer true" if len(targets) == len(hit.stated) else "partly out of date"
+    return f"{wording}: {', '.join(targets[:MOST_REMARKS])}"
+
+
+def fact_line(edge: Edge, shown: str) -> str:
+    """A read fact comes with its words, so that the agent can see a misreading. `shown` is the notes' lines."""
+    words = ""
+    if edge.quote:
+        is_below = one_line(edge.quote) in shown
+        words = (
+            "; read from a note below"
+            if is_below
+            else f'; read from "{cut_to_tokens(edge.quote, QUOTE_TOKENS)}"'
+        )
+    relation, since = edge.type.replace("_", " "), edge.valid_from.date()
+    return one_line(f"[current fact] {edge.source} {relation} {edge.target} (since {since}{words})")
+
+
+def excerpt(hit: Candidate, asked: Collection[str], relations: Collection[str]) -> str:
+    """The sentences that hold the query's words or a fact that it needs, and the ones after as far as they fit."""
+    if count_tokens(hit.content) <= WHOLE_TOKENS:
+        return hit.content
+    said = sentences(hit.content)
+    held = [set(terms(sentence)).intersection(asked) for sentence in said]
+    quotes = [fact.quote for fact in hit.stated if fact.quote and fact.relation in relations]
+    chosen = {at for at, sentence in enumerate(said) if any(sentence in q or q in sentence for q in quotes)}
+    # What makes a note bear on a request seldom shares a word with it.
+    if not (chosen or (any(held) and hit.standing <= 0)):
+        return hit.content
+    missing = set().union(*held)
+    while missing:
+        chosen.add(at := max(range(len(said)), key=lambda at: len(held[at] & missing)))
+        missing -= held[at]
+    room = WHOLE_TOKENS - sum(count_tokens(said[at]) for at in chosen)
+    further = [at + 1 for at in sorted(chosen)] + sorted(range(len(said)), key=lambda at: -len(held[at]))
+    for at in further:
+        is_wanted = at < len(said) and at not in chosen and (held[at] or at - 1 in chosen)
+        if is_wanted and (cost := count_tokens(said[at])) <= room:
+            chosen.add(at)
+            room -= cost
+    pieces = [("" if not at or at - 1 in chosen else "… ") + said[at] for at in sorted(chosen)]
+    return " ".join(pieces) + ("" if len(said) - 1 in chosen else " …")

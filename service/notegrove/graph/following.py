@@ -1,0 +1,97 @@
+"""Follows the graph from a search's best hits and from the entities that its query names."""
+
+from dataclasses import dataclass
+
+from notegrove.domain.candidates import Lead
+from notegrove.domain.following import Chain, Plan, Replacement, Sequel
+from notegrove.domain.intent import Array
+from notegrove.graph.database import Reader, Row, packed
+from notegrove.graph.found import Found, cosine
+from notegrove.graph.paths import fact_edge
+
+# An entity that more notes than this mention says nothing about any of them.
+HUB_MENTIONS = 30
+LINKS_PER_SEED = 4
+MOST_BRIDGES = 20
+# What a bridge is worth before the open terms at its far end are added.
+PLAIN_WORTH, HEADING_WORTH = 0.3, 0.8
+LEAST_BRIDGE = 0.08
+MOST_ROOTS, FACTS_PER_TYPE, MOST_CHAINS = 8, 10, 60
+CLAIMS_SCANNED = 5_000
+LATER_NOTES = 6
+
+
+@dataclass(frozen=True)
+class Followed:
+    bridges: list[Lead]
+    chains: list[Chain]
+    replacements: list[Replacement]
+    sequels: list[Sequel]
+
+
+async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, found: Found) -> Followed:
+    """Adds the notes that it reaches to `found`."""
+    return await reader.read(
+        "search.follow",
+        lambda rows: _followed(rows[0], plan, found),
+        slot=slot,
+        vector=packed(vector),
+        fetched=list(found.notes),
+        compared=list(found.compared),
+        seeds=[
+            {
+                "id": seed.note_id,
+                "weight": seed.weight,
+                "names": seed.names,
+                "open": [[f" {term} ", share] for term, share in seed.open_terms],
+            }
+            for seed in plan.seeds
+        ],
+        asked=plan.asked,
+        hub=HUB_MENTIONS,
+        links=LINKS_PER_SEED,
+        bridges=MOST_BRIDGES,
+        plain_worth=PLAIN_WORTH,
+        heading_worth=HEADING_WORTH,
+        least_bridge=LEAST_BRIDGE,
+        roots=list(plan.roots) if plan.relations else [],
+        types=[name.upper() for name in plan.relations],
+        ended_too=plan.ended_too,
+        present=found.selection.is_present,
+        most_roots=MOST_ROOTS,
+        per_type=FACTS_PER_TYPE,
+        chains=MOST_CHAINS,
+        outdated=plan.outdated,
+        single=plan.one_at_a_time,
+        scan=CLAIMS_SCANNED,
+        changeable=plan.changeable,
+        change=packed(plan.change.vector if plan.change and plan.changeable else None),
+        later=LATER_NOTES,
+        **found.parameters(),
+    )
+
+
+def _followed(row: Row, plan: Plan, found: Found) -> Followed:
+    chains = [
+        Chain(keys, tuple(fact_edge(*fact[:-1], **fact[-1]) for fact in facts))
+        for keys, facts in row["chains"]
+    ]
+    found.add_notes(row["notes"], 0.0)
+    notes = found.notes
+    for note_id, score in row["scores"]:
+        if note_id in notes:
+            notes[note_id].similarity = found.similarity(score)
+    return Followed(
+        [Lead("bridge", *bridge) for bridge in row["bridges"] if bridge[0] in notes],
+        chains,
+        [
+            Replacement(notes[new], notes[old], *fact)
+            for new, old, *fact in row["replacements"]
+            if new in notes
+        ],
+        [
+            Sequel(notes[new], notes[old], found.similarity(score), plan.change.of(cosine(change)))
+            for new, old, score, change in row["sequels"]
+            if new in notes and plan.change and change is not None
+        ],
+    )
