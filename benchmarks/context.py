@@ -14,14 +14,13 @@ TOKENS = 400
 
 def score(api: Api, story: Conversation, namespace: str) -> dict[str, list[float]]:
     """By kind of question. One that needs no memory scores if the context is empty."""
-    listed = api.call("GET", f"/v1/notes?namespace={namespace}&limit=1000")["notes"]
-    labels = {note["id"]: note["metadata"].get("label") for note in listed}
+    labels = api.labels(namespace)
     scores = defaultdict(list)
     for question in story.questions:
         asked = {"namespace": namespace, "query": question.text, "now": story.now, "track_hits": False}
         reply = api.post("/v1/context", max_tokens=TOKENS, **asked)
         cited = {
-            labels[at]
+            labels.get(at)
             for at in reply["note_ids"] + [at for fact in reply["facts"] for at in fact["note_ids"]]
         }
         need = question.evidence
@@ -29,9 +28,12 @@ def score(api: Api, story: Conversation, namespace: str) -> dict[str, list[float
         if need:
             scores["notes in a context"].append(len(reply["note_ids"]))
         if question.outdated:
-            found = (labels[hit["id"]] for hit in api.post("/v1/search", **asked)["hits"])
+            found = (labels.get(hit["id"]) for hit in api.post("/v1/search", **asked)["hits"])
             first = next((label for label in found if label in need | question.outdated), None)
             scores["current before outdated"].append(first in need)
+        if question.category == "unchanged":
+            best = api.post("/v1/search", **asked)["hits"][0]
+            scores["unchanged answer first"].append(labels.get(best["id"]) in need)
     return scores
 
 

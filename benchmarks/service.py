@@ -57,6 +57,18 @@ class Api:
         self.settle(namespace)
         return namespace
 
+    def labels(self, namespace: str) -> dict[str, str]:
+        """The evidence label of each note that has one, by id."""
+        found, page = {}, {"namespace": namespace, "limit": 1000}
+        while True:
+            reply = self.call("GET", "/v1/notes?" + urlencode(page))
+            found |= {
+                note["id"]: label for note in reply["notes"] if (label := note["metadata"].get("label"))
+            }
+            if not reply["next_cursor"]:
+                return found
+            page["cursor"] = reply["next_cursor"]
+
     def settle(self, namespace: str) -> None:
         started = time.monotonic()
         while any(

@@ -1,14 +1,14 @@
-// A search is two round trips: the indexes find candidates, and then the graph is followed from the best.
+// The indexes find candidates in one round trip. In a second, if the query calls for it, the graph is followed.
 // Times arrive as text, which the driver sends many times faster.
 
 // name: candidates
 LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
   facts_at = datetime($facts_at)
 
-// 1. By meaning, and for a request also by where the lasting things that bear on it lie.
+// 1. By meaning, and by each aim: where the answers to such a question lie, or what bears on such a request.
 // Filters apply inside the index, before the top k. Only one of the three branches has rows.
 CALL (since, until, current_at) {
-  UNWIND [vector IN [$vector, $standing] WHERE vector IS NOT NULL] AS sought
+  UNWIND [vector IN [$vector] WHERE vector IS NOT NULL] + $aims AS sought
   CALL (sought, since, until, current_at) {
     CALL (sought, since, until, current_at) {
       UNWIND $unfiltered AS probe
@@ -42,8 +42,8 @@ CALL (since, until, current_at) {
   }
   RETURN collect(pairs) AS nearest
 }
-LET scored = coalesce(nearest[0], []), standing = coalesce(nearest[1], [])[..$most_standing]
-LET by_meaning = [pair IN scored | pair[0]], by_standing = [pair IN standing | pair[0]]
+LET scored = coalesce(nearest[0], []), aimed = [pairs IN nearest[1..] | pairs[..$most_aimed]]
+LET by_meaning = [pair IN scored | pair[0]], by_aim = reduce(units = [], pairs IN aimed | units + [p IN pairs | p[0]])
 
 // 2. By words. A superseded note among the very best is no hit, but leads to the note that replaced it.
 CALL (since, until, current_at) {
@@ -57,6 +57,12 @@ CALL (since, until, current_at) {
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
   WITH n WHERE n.until > current_at AND (NOT $timed OR since <= n.time <= until) LIMIT $k
   RETURN collect(n) AS by_words
+}
+CALL (since, until, current_at) {
+  UNWIND $expected AS text
+  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $k}) YIELD node AS n
+  WITH n WHERE n.until > current_at AND since <= n.time <= until LIMIT $most_aimed
+  RETURN collect(n) AS by_expectation
 }
 
 // 3. The turns around the best of both.
@@ -73,10 +79,10 @@ CALL (by_meaning, by_words) {
 
 // 4. Each candidate once. Reading properties is most of this query's cost, so `card` holds all that only the
 // service's own code changes, and only the best matches by words have their vectors read.
-LET passages = [unit IN by_meaning + by_words + by_standing WHERE unit:Passage]
+LET passages = [unit IN by_meaning + by_words + by_aim + by_expectation WHERE unit:Passage]
 LET named = COLLECT { UNWIND $ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
-LET others = by_words + nearby + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
-LET compared = [n IN by_words[..$compared] + by_standing + superseded WHERE NOT n IN by_meaning |
+LET others = by_words + by_expectation + nearby + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
+LET compared = [n IN by_words[..$compared] + by_aim + superseded WHERE NOT n IN by_meaning |
   [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
 CALL (scored, compared, others, passages, until, facts_at) {
   UNWIND scored + compared + [n IN others | [n, null]] AS pair
@@ -101,7 +107,12 @@ RETURN notes, scored[-1][1] AS least_score,
   [p IN passages | p{
     .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
   }] AS passages,
-  [pair IN standing | [coalesce(pair[0].note_id, pair[0].id), pair[0].start, pair[1]]] AS standing,
+  [at IN range(0, size(aimed) - 1) | [
+    pair IN aimed[at] + [
+      n IN by_meaning[..$compared] + by_words[..$compared] WHERE NOT n IN by_aim |
+      [n, vector.similarity.cosine(n.embedding_SLOT, $aims[at])]
+    ] | CASE WHEN pair[0]:Note THEN [pair[0].id, null, pair[1]] ELSE [pair[0].note_id, pair[0].start, pair[1]] END
+  ]] AS aimed,
   [unit IN by_meaning WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_meaning,
   [unit IN by_words WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_words
 
@@ -198,24 +209,9 @@ CALL (until, current_at, facts_at) {
   RETURN collect(n) AS replacing, collect([n.id, id, relation, target]) AS replacements
 }
 
-// 4. What may have replaced it, though no typed fact says so: the nearest of the later notes.
-CALL (until, current_at) {
-  UNWIND $changeable AS id
-  MATCH (old:Note {namespace: $namespace, id: id}) WHERE old.embedding_SLOT IS NOT NULL
-  WITH id, old, old.time AS said
-  MATCH (n:Note|Passage)
-  SEARCH n IN (
-    VECTOR INDEX note_vector_SLOT FOR old.embedding_SLOT
-    WHERE n.namespace = $namespace AND n.until > current_at AND n.time > said AND n.time <= until LIMIT $later
-  ) SCORE AS score
-  WITH id, n, score WHERE n:Note
-  RETURN collect(n) AS later,
-    collect([n.id, id, score, vector.similarity.cosine(n.embedding_SLOT, $change)]) AS sequels
-}
-
-// 5. As in `candidates`, but those that it has fetched need only their vectors compared.
+// 4. As in `candidates`, but those that it has fetched need only their vectors compared.
 LET stated = COLLECT { UNWIND stating AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
-LET reached = COLLECT { UNWIND bridged + stated + replacing + later AS n RETURN DISTINCT n }
+LET reached = COLLECT { UNWIND bridged + stated + replacing AS n RETURN DISTINCT n }
 CALL (reached, until, facts_at) {
   UNWIND [n IN reached WHERE NOT n.id IN $fetched] AS n
   WITH n, null AS score
@@ -232,5 +228,5 @@ CALL (reached, until, facts_at) {
     null
   ]) AS notes
 }
-RETURN notes, bridges, chains, replacements, sequels,
+RETURN notes, bridges, chains, replacements,
   [n IN reached WHERE NOT n.id IN $compared | [n.id, vector.similarity.cosine(n.embedding_SLOT, $vector)]] AS scores

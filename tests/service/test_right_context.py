@@ -7,6 +7,7 @@ from benchmarks.datasets import read_story
 from benchmarks.facts import STORIES
 from benchmarks.service import Api
 from harness import Memory, fact
+from toolbox import data
 
 DIARY = {
     "leeds": "I live in Leeds.",
@@ -16,7 +17,7 @@ DIARY = {
     "printer": "The printer on the second floor is out of toner again.",
     "oslo": "Just got back from a week in Oslo.",
     "rent": "The rent is 900 a month.",
-    "thanks": "Thanks, that helps!",
+    "polite": "Thanks, that helps!",
     "helen": "Helen Cho lives in Ghent.",
     "report": "Sent off the quarterly report this morning.",
     "lima": "We spent Easter in Lima and loved it.",
@@ -37,7 +38,7 @@ def ana(service):
                 "content": text,
                 "speaker": "Ana",
                 "session": name,
-                "time": f"2025-{1 + at // 2:02}-{5 + at}",
+                "time": f"2025-{1 + at // 2:02}-{5 + at:02}",
             }
             for at, (name, text) in enumerate(DIARY.items())
         )
@@ -141,7 +142,7 @@ def test_a_long_turn_is_quoted_by_the_sentences_that_matter(memory):
 def test_keyword_summaries_and_filler_stay_out(memory):
     said = ["We ordered the walnut desk for the studio.", "Great, thanks!", "The walnut desk comes in May."]
     ids = memory.add(*({"content": text, "speaker": "Ana", "session": "s"} for text in said))
-    memory.post("/v1/sessions/s/end")
+    data(memory, "reflect_memory")
     memory.settle()
     assert any(hit["type"] == "conversation_summary" for hit in memory.search("walnut desk"))
     assert shown(memory, "walnut desk") == [ids[0], ids[2]]

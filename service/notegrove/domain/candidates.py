@@ -48,10 +48,14 @@ class Candidate:
     """A later note that the search found has probably made it out of date."""
     standing: float = 0.0
     """How much it is like the lasting things that bear on the request."""
+    answering: float | None = None
+    """How much it is like a new answer to the question, if that was measured."""
     own_terms: list[str] = field(init=False)
+    held: set[str] = field(init=False)
 
     def __post_init__(self) -> None:
         self.own_terms = self.terms.partition(GENERATED_MARK)[0].split()
+        self.held = set(self.own_terms)
 
     @property
     def last_said(self) -> datetime:
@@ -87,6 +91,7 @@ class Scored:
     leads: list[Lead] = field(default_factory=list)
     """Those that count towards its score, the one that counts most first."""
     replaced_by: str | None = None
+    """A later note that gives the likelier answer."""
 
     def add(self, signal: str, value: float) -> None:
         self.signals[signal] = self.signals.get(signal, 0.0) + value

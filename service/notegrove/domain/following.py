@@ -7,9 +7,9 @@ from datetime import datetime
 
 from notegrove.contract.graph import Edge
 from notegrove.domain.candidates import Candidate, Lead, Scored
-from notegrove.domain.intent import Direction, Intent
+from notegrove.domain.intent import Intent
 from notegrove.domain.matching import Matches
-from notegrove.domain.ranking import Question
+from notegrove.domain.question import Question
 from notegrove.domain.schema import Schema
 from notegrove.language.headings import capitalised_keys
 from notegrove.language.reading import Reading
@@ -19,9 +19,11 @@ SEEDS = 3
 # A seed that scores this much less than the best counts for a third.
 SEED_SPREAD = 1.8
 MOST_OPEN_TERMS = 20
-LEAST_RELATION, MOST_RELATIONS = 0.25, 6
-# The best hits whose ended facts are followed, and those for which a change of any other kind is looked for.
-OUTDATED, CHANGEABLE = 10, 2
+LEAST_RELATION, MOST_RELATIONS = 0.25, 5
+# The chance that a relation is needed if the query has a word of its name, by whether the model knows it better.
+NAMED_KNOWN, NAMED_UNKNOWN = 0.4, 0.9
+# The best hits whose ended facts are followed.
+OUTDATED = 10
 # How sure it is that a chain starts from the right entity, if the query names only a part of it, or nobody.
 PARTLY_NAMED, UNNAMED_USER = 0.8, 0.7
 # Types that callers use for what the reader calls otherwise.
@@ -53,8 +55,6 @@ class Plan:
     ended_too: bool
     outdated: list[str]
     one_at_a_time: list[str]
-    changeable: list[str]
-    change: Direction | None
 
 
 @dataclass(frozen=True)
@@ -73,38 +73,37 @@ class Replacement:
     target: str | None
 
 
-@dataclass(frozen=True)
-class Sequel:
-    """A later note that is near an earlier one."""
-
-    new: Candidate
-    old: Candidate
-    nearness: float
-    change: float
-
-
 def needed_relations(reading: Reading, intent: Intent, schema: Schema) -> dict[str, float]:
     """By the query's meaning, or because it names one, as it must for a type of the user's own."""
     asked = {term for term in reading.terms if len(term) > 1 or not is_unspaced(term)}
-    chances = {
-        name: max(intent.relations.get(_ALIKE.get(name, name), 0.0), 0.9 * bool(asked & words))
-        for name, words in schema.relation_terms.items()
+    named = {name for name, words in schema.relation_terms.items() if asked & words}
+    named |= {
+        name
+        for alias, name in schema.relations.aliases.items()
+        if alias in reading.text and is_unspaced(alias) and len(alias) > 1
     }
-    for alias, name in schema.relations.aliases.items():
-        if alias in reading.text and is_unspaced(alias) and len(alias) > 1:
-            chances[name] = 1.0
-    likeliest = sorted(chances, key=lambda name: (-chances[name], name in _ALIKE))
-    least = max(LEAST_RELATION, chances[likeliest[MOST_RELATIONS]] if likeliest[MOST_RELATIONS:] else 0)
-    return {name: chances[name] for name in likeliest if chances[name] >= least}
+    by_meaning = sorted(intent.relations, key=lambda name: -intent.relations[name])[:MOST_RELATIONS]
+    chances = {
+        name: intent.relations[alike]
+        for name in schema.relation_terms
+        if (alike := _ALIKE.get(name, name)) in by_meaning
+    }
+    for name in sorted(named)[:MOST_RELATIONS]:
+        is_known = _ALIKE.get(name, name) in intent.relations
+        chances[name] = max(chances.get(name, 0.0), NAMED_KNOWN if is_known else NAMED_UNKNOWN)
+    return {name: chance for name, chance in chances.items() if chance >= LEAST_RELATION}
 
 
 def make_plan(
     best: Sequence[Scored], matches: Matches, question: Question, user: str | None, schema: Schema
 ) -> Plan:
     """`best` has the superseded notes too. `user` is a key, if the query may be about the namespace's user."""
-    reading, intent = question.reading, question.intent
+    reading = question.reading
     hits = [scored for scored in best if not scored.candidate.superseded]
     has_headings = any(scored.candidate.heading for scored in best)
+    relations = question.relations if question.follows_facts else {}
+    # What was said of one event lies in its conversation, which the first query has brought.
+    bridges = bool(relations) or not all(scored.candidate.position for scored in hits[:SEEDS])
     seeds = [
         Seed(
             (hit := scored.candidate).note_id,
@@ -113,7 +112,9 @@ def make_plan(
             matches.left_open_by(hit)[:MOST_OPEN_TERMS],
         )
         for scored in hits[:SEEDS]
+        if bridges
     ]
+    outdated = [c.note_id for scored in best if (c := scored.candidate).superseded or c.ended]
     # "The launch" names "Atlas launch" if a note that matches the query is about it.
     asked = {term for term in reading.terms if len(term) > 1}
     ends = {
@@ -122,21 +123,14 @@ def make_plan(
     roots = {user: 1.0 if reading.is_first_person else UNNAMED_USER} if user else {}
     roots |= {name_key(end): PARTLY_NAMED for end in ends if not asked.isdisjoint(terms(end))}
     roots |= dict.fromkeys(sorted(reading.names, key=len, reverse=True), 1.0)
-    outdated = [c.note_id for scored in best[:OUTDATED] if (c := scored.candidate).superseded or c.ended]
-    may_have_changed = intent.change and intent.fact >= 0.4 and not reading.looks_back
-    changeable = [
-        c.note_id for hit in hits[:CHANGEABLE] if (c := hit.candidate).role == "user" and not c.heading
-    ]
     return Plan(
         seeds,
         list(reading.names),
         roots,
-        question.relations,
+        relations,
         question.wants_present < 0.7,
         outdated,
         sorted(schema.single_valued | schema.usually_single) if outdated else [],
-        changeable if may_have_changed else [],
-        intent.change,
     )
 
 
@@ -145,7 +139,9 @@ def fact_leads(chains: Sequence[Chain], plan: Plan, question: Question, at: date
 
     def need(fact: Edge) -> float:
         has_ended = fact.valid_to is not None and fact.valid_to <= at
-        return plan.relations[fact.type] * (1 - question.wants_present if has_ended else 1)
+        return plan.relations[fact.type] * (
+            1 - (question.wants_present if has_ended else question.intent.past / 3)
+        )
 
     for chain in chains:
         start = max((plan.roots[key] for key in chain.keys if terms(key)), default=0.0)

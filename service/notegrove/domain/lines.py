@@ -1,17 +1,16 @@
 """Words a note or a fact as one line of a prompt, so that no note can pass itself off as several."""
 
-from collections.abc import Collection
-
 from notegrove.contract.graph import Edge
 from notegrove.domain.candidates import Candidate
 from notegrove.domain.indexing import spoken
+from notegrove.domain.question import Question
 from notegrove.language.dates import find_dates
 from notegrove.language.text import count_tokens, cut_to_tokens, one_line, sentences, terms
 
 QUOTE_TOKENS = 70
-# Of a longer turn, only the sentences that matter are quoted, up to about this much.
-WHOLE_TOKENS = 80
 MOST_REMARKS = 3
+# A sentence with this share of the expected terms of the best one may be what bears on a request.
+TELLING_SHARE = 0.5
 
 
 def note_line(hit: Candidate, text: str | None = None, budget: int | None = None) -> str:
@@ -62,26 +61,30 @@ def fact_line(edge: Edge, shown: str) -> str:
     return one_line(f"[current fact] {edge.source} {relation} {edge.target} (since {since}{words})")
 
 
-def excerpt(hit: Candidate, asked: Collection[str], relations: Collection[str]) -> str:
-    """The sentences that hold the query's words or a fact that it needs, and the ones after as far as they fit."""
-    if count_tokens(hit.content) <= WHOLE_TOKENS:
+def excerpt(hit: Candidate, question: Question, room: int) -> str:
+    """The sentences that matter, and those that follow on or have the query's words as far as there is room."""
+    if count_tokens(hit.content) <= room:
         return hit.content
     said = sentences(hit.content)
-    held = [set(terms(sentence)).intersection(asked) for sentence in said]
-    quotes = [fact.quote for fact in hit.stated if fact.quote and fact.relation in relations]
+    own = [set(terms(sentence)) for sentence in said]
+    held = [each.intersection(question.reading.terms) for each in own]
+    quotes = [fact.quote for fact in hit.stated if fact.quote and fact.relation in question.relations]
     chosen = {at for at, sentence in enumerate(said) if any(sentence in q or q in sentence for q in quotes)}
-    # What makes a note bear on a request seldom shares a word with it.
-    if not (chosen or (any(held) and hit.standing <= 0)):
-        return hit.content
+    expected = [question.intent.expectation(each) for each in own]
+    # What bears on a request, or changes an answer, seldom shares a word with it.
+    if question.intent.request + question.intent.fact > 0.5 and any(expected):
+        chosen |= {at for at, value in enumerate(expected) if value >= TELLING_SHARE * max(expected)}
     missing = set().union(*held)
+    if not (chosen or missing):
+        return hit.content
+    missing -= set().union(*(held[at] for at in chosen))
     while missing:
         chosen.add(at := max(range(len(said)), key=lambda at: len(held[at] & missing)))
         missing -= held[at]
-    room = WHOLE_TOKENS - sum(count_tokens(said[at]) for at in chosen)
-    further = [at + 1 for at in sorted(chosen)] + sorted(range(len(said)), key=lambda at: -len(held[at]))
-    for at in further:
-        is_wanted = at < len(said) and at not in chosen and (held[at] or at - 1 in chosen)
-        if is_wanted and (cost := count_tokens(said[at])) <= room:
+    room -= sum(count_tokens(said[at]) for at in chosen)
+    further = [at + 1 for at in sorted(chosen) if at + 1 < len(said)]
+    for at in further + sorted((at for at, each in enumerate(held) if each), key=lambda at: -len(held[at])):
+        if at not in chosen and (cost := count_tokens(said[at])) <= room:
             chosen.add(at)
             room -= cost
     pieces = [("" if not at or at - 1 in chosen else "… ") + said[at] for at in sorted(chosen)]

@@ -12,6 +12,7 @@ from notegrove.domain.indexing import GENERATED_MARK
 from notegrove.language.text import fold, is_unspaced, terms
 
 Column = NDArray[np.float64]
+Numbers = NDArray[np.int64]
 
 # How much a term counts when it stands in a turn this many places away.
 NEARBY_TERM_SHARE = {-1: 0.6, 1: 0.6, -2: 0.6, 2: 0.4}
@@ -26,18 +27,40 @@ LEAST_OPEN_RARITY = 4
 
 
 class Matches:
-    def __init__(self, candidates: Sequence[Candidate], wanted: list[str]) -> None:
-        self._candidates, self._wanted = candidates, wanted
-        self._frequency = _term_frequencies(candidates, wanted)
-        holders = (self._frequency > 0).sum(axis=0)
-        self._rarity = np.log1p(NOMINAL_NOTES / (np.maximum(holders, 1) + 0.5))
+    def __init__(self, wanted: list[str]) -> None:
+        self._wanted = wanted
+        self._candidates: list[Candidate] = []
+        self._counts = np.zeros((0, len(wanted)))
+        self._facts: Numbers = np.zeros((0, 5), np.int64)
+        self._sessions: dict[str, int] = {}
+
+    def add(self, fresh: Sequence[Candidate]) -> None:
+        sessions = self._sessions
+        facts = [
+            (
+                len(each.own_terms),
+                each.role == "user",
+                "question" in each.traits,
+                sessions.setdefault(each.session, len(sessions)),
+                each.position,
+            )
+            for each in fresh
+        ]
+        self._candidates += fresh
+        self._facts = np.vstack([self._facts, np.array(facts, np.int64).reshape(-1, 5)])
+        self._counts = counts = np.vstack([self._counts, _term_counts(fresh, self._wanted)])
+        lengths, *_, positions = self._facts.T
+        self.is_turn = positions > 0
+        # BM25's saturated term frequency.
+        damping = 1.2 * (0.7 + 0.3 * lengths / (lengths.mean() or 1.0))
+        self._frequency: Column = 2.2 * counts / (counts + damping[:, None])
+        self._rarity = np.log1p(NOMINAL_NOTES / (np.maximum((counts > 0).sum(axis=0), 1) + 0.5))
         self.coverage: Column = np.minimum(self._frequency, 1) @ self._rarity / (self._rarity.sum() or 1.0)
 
     def left_open_by(self, candidate: Candidate) -> list[tuple[str, float]]:
         """The query's terms that it lacks, each with its share of what is still to be found."""
-        held = set(candidate.own_terms)
         pairs = zip(self._wanted, self._rarity.tolist(), strict=True)
-        lacking = [(term, rarity) for term, rarity in pairs if term not in held]
+        lacking = [(term, rarity) for term, rarity in pairs if term not in candidate.held]
         total = LEAST_OPEN_RARITY + sum(rarity for _, rarity in lacking)
         return [(term, rarity / total) for term, rarity in lacking]
 
@@ -50,42 +73,41 @@ class Matches:
         closeness = np.maximum(0, 1 + (meaning - meaning.max()) / LENDING_RANGE)
         strength = closeness + 0.6 * words / full
 
-        turn_at, session_best = {}, {}
-        for row in np.argsort(strength).tolist():
-            if (candidate := candidates[row]).position:
-                turn_at[candidate.session, candidate.position] = row
-                session_best[candidate.session] = strength[row]
-        rows_at = {
-            offset: [
-                turn_at.get((c.session, c.position + offset), -1) if c.position else -1 for c in candidates
-            ]
-            for offset in NEARBY_TERM_SHARE
-        }
+        _, is_user, question, sessions, positions = self._facts.T
+        rows_at = _rows_at(sessions, positions, strength)
 
         def neighbour(values: Column, offset: int) -> Column:
-            return np.take(np.concatenate([values, np.zeros_like(values[:1])]), rows_at[offset], axis=0)
+            return np.concatenate([values, np.zeros_like(values[:1])]).take(rows_at[offset], axis=0)
 
-        question = trait(candidates, "question")
         # A program's long turns hold every word of their topic, so only its questions lend any.
-        lendable = self._frequency * np.array([[c.role == "user"] for c in candidates])
+        lendable = self._frequency * is_user[:, None]
         lent = [share * neighbour(lendable, offset) for offset, share in NEARBY_TERM_SHARE.items()]
         asked = neighbour(self._frequency * question[:, None], -1)
         window = np.maximum.reduce([self._frequency, asked, *lent]) @ rarity
-        is_turn = np.array([candidate.position > 0 for candidate in candidates])
-        sessions = [session_best.get(candidate.session, 0.0) for candidate in candidates]
+        best = np.zeros(len(self._sessions))
+        np.maximum.at(best, sessions, strength * self.is_turn)
+        around = sum(neighbour(closeness, offset) for offset in (-2, -1, 1))
         return {
             "meaning": meaning,
             "words": words / full,
             "words_nearby": (window - words) / full,
             "answers_question": neighbour(strength * question, -1),
-            # A note that is no turn is its own conversation.
-            "session": np.where(is_turn, sessions, strength),
-            "meaning_nearby": np.where(is_turn, sum(neighbour(closeness, o) for o in (-2, -1, 1)), closeness),
+            "session": (best[sessions] - best.max()) * self.is_turn,
+            # A note that is no turn stands in for its own neighbours.
+            "meaning_nearby": np.where(self.is_turn, around, closeness),
         }
 
 
-def trait(candidates: Sequence[Candidate], name: str) -> Column:
-    return np.array([name in candidate.traits for candidate in candidates], float)
+def _rows_at(sessions: Numbers, positions: Numbers, strength: Column) -> dict[int, Numbers]:
+    """By offset, the row of each turn's neighbour, or -1. The strongest part stands for a long turn."""
+    places = sessions * (positions.max() + 2 * max(NEARBY_TERM_SHARE) + 1) + positions
+    order = np.lexsort((-strength, places))
+    rows_at = {}
+    for offset in NEARBY_TERM_SHARE:
+        rows = order.take(np.searchsorted(places[order], places + offset), mode="clip")
+        is_there = (places[rows] == places + offset) & (positions > 0) & (positions[rows] > 0)
+        rows_at[offset] = np.where(is_there, rows, -1)
+    return rows_at
 
 
 def named_speakers(speakers: set[str], query: str) -> dict[str, str]:
@@ -108,16 +130,15 @@ def as_word(name: str) -> str:
     return rf"(?<!\w){re.escape(name)}(?!\w)"
 
 
-def _term_frequencies(candidates: Sequence[Candidate], wanted: list[str]) -> Column:
-    """BM25's saturated term frequency: a row for each candidate, and a column for each term."""
+def _term_counts(candidates: Sequence[Candidate], wanted: list[str]) -> Column:
+    """A row for each candidate, and a column for each term."""
     column_of = {term: column for column, term in enumerate(wanted)}
     asked = set(wanted)
     counts = np.zeros((len(candidates), len(wanted)))
     for row, candidate in enumerate(candidates):
-        for term in asked.intersection(candidate.own_terms):
+        for term in asked & candidate.held:
             counts[row, column_of[term]] = candidate.own_terms.count(term)
-        for term in asked.intersection(candidate.terms.partition(GENERATED_MARK)[2].split()):
-            counts[row, column_of[term]] = GENERATED_TERM_SHARE
-    lengths = np.array([len(candidate.own_terms) for candidate in candidates])
-    damping = 1.2 * (0.7 + 0.3 * lengths / (lengths.mean() or 1.0))
-    return np.asarray(2.2 * counts / (counts + damping[:, None]))
+        if generated := candidate.terms.partition(GENERATED_MARK)[2]:
+            for term in asked.intersection(generated.split()):
+                counts[row, column_of[term]] = GENERATED_TERM_SHARE
+    return counts

@@ -1,7 +1,7 @@
 """Tells the hits that bear on a query from those that are merely the nearest."""
 
 from notegrove.domain.candidates import Candidate, Scored
-from notegrove.domain.ranking import Question
+from notegrove.domain.question import Question
 from notegrove.domain.records import KEYLESS
 from notegrove.language.keywords import has_topic
 from notegrove.language.text import terms
@@ -16,8 +16,10 @@ FURTHER_SHARE = 0.6
 # A note must match this much better to be shown for small talk or common knowledge.
 NEEDLESS_HANDICAP = 1.2
 RELEVANT_FACT, RELEVANT_STANDING = 0.4, 0.3
-# A hit that scores this far below the best only distracts. Lists and requests need more than the one best.
-SCORE_GAP, FURTHER_GAP = 4.5, 2.0
+TELLING_LEAD = 0.1
+# A hit that scores this far below the best only distracts, unless the query needs several. Strong evidence of
+# its own makes up for some of the gap.
+SCORE_GAP, FURTHER_GAP, EVIDENCE_GAP = 2.0, 2.0, 1.2
 _ANY_TOPIC = set(
     terms("happen discuss talk say tell mention work go remember summarize recap news anything everything")
     + terms(
@@ -38,6 +40,10 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
     named = [scored for scored in ranked if scored.signals["id"]]
     hits = [scored for scored in ranked if not _is_keyword_summary(scored.candidate)]
     evidence = {scored.candidate.note_id: _evidence(scored, question) for scored in hits}
+    for scored in hits:
+        # It stands in for a superseded note that matched, and which is no hit itself.
+        if scored.signals.get("replaces") and scored.leads[0].edge == "SUPERSEDES":
+            evidence[scored.candidate.note_id] = max(1.0, evidence[scored.candidate.note_id])
     bar = 1 + NEEDLESS_HANDICAP * max(0.0, intent.general + intent.smalltalk - 0.2)
     best = next((scored for scored in hits if evidence[scored.candidate.note_id] >= bar), None)
     if named or not best or needs_no_memory(question):
@@ -46,17 +52,19 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
     turns = {
         (c.session, c.position) for scored in hits if (c := scored.candidate).position and c.note_id in direct
     }
-    least = best.score - SCORE_GAP - FURTHER_GAP * (intent.list + intent.request)
+    least = best.score - SCORE_GAP - FURTHER_GAP * (1 - intent.fact + question.two_steps)
 
     def is_led_to(scored: Scored) -> bool:
         hit = scored.candidate
         beside = hit.position and any((hit.session, hit.position + step) in turns for step in (-2, -1, 1))
-        return bool(beside) or any(lead.origin in direct for lead in scored.leads)
+        return bool(beside) or any(
+            lead.origin in direct and lead.strength >= TELLING_LEAD for lead in scored.leads
+        )
 
     return [
         scored
         for scored in hits
-        if scored.score >= least
+        if scored.score + EVIDENCE_GAP * min(2.0, evidence[scored.candidate.note_id]) >= least
         and (scored.candidate.note_id in direct or is_led_to(scored))
         and (scored is best or not _is_filler(scored))
     ]
@@ -74,9 +82,12 @@ def _evidence(scored: Scored, question: Question) -> float:
         whole_day = set(reading.terms) <= _ANY_TOPIC or (signals["subject"] and len(reading.terms) <= 2)
         strength = max(strength / 0.6, 2.0 * bool(whole_day))
     facts = [lead.strength for lead in scored.leads if lead.kind == "fact"]
-    kinds = [0.6 * question.relations.get(fact.relation, 0.0) for fact in hit.stated]
-    standing = hit.standing * question.intent.request / RELEVANT_STANDING if hit.role == "user" else 0.0
-    return max(strength, max([0.0, *facts, *kinds]) / RELEVANT_FACT, standing)
+    standing = (
+        hit.standing * (question.intent.request - question.intent.general) / RELEVANT_STANDING
+        if hit.role == "user"
+        else 0.0
+    )
+    return max(strength, max([0.6 * question.need_of(hit), *facts]) / RELEVANT_FACT, standing)
 
 
 def _is_keyword_summary(hit: Candidate) -> bool:

@@ -1,12 +1,13 @@
 """Follows the graph from a search's best hits and from the entities that its query names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from notegrove.domain.candidates import Lead
-from notegrove.domain.following import Chain, Plan, Replacement, Sequel
+from notegrove.domain.following import Chain, Plan, Replacement
 from notegrove.domain.intent import Array
 from notegrove.graph.database import Reader, Row, packed
-from notegrove.graph.found import Found, cosine
+from notegrove.graph.found import Found
 from notegrove.graph.paths import fact_edge
 
 # An entity that more notes than this mention says nothing about any of them.
@@ -18,22 +19,22 @@ PLAIN_WORTH, HEADING_WORTH = 0.3, 0.8
 LEAST_BRIDGE = 0.08
 MOST_ROOTS, FACTS_PER_TYPE, MOST_CHAINS = 8, 10, 60
 CLAIMS_SCANNED = 5_000
-LATER_NOTES = 6
 
 
 @dataclass(frozen=True)
 class Followed:
-    bridges: list[Lead]
-    chains: list[Chain]
-    replacements: list[Replacement]
-    sequels: list[Sequel]
+    bridges: Sequence[Lead] = ()
+    chains: Sequence[Chain] = ()
+    replacements: Sequence[Replacement] = ()
 
 
 async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, found: Found) -> Followed:
     """Adds the notes that it reaches to `found`."""
+    if not (plan.seeds or plan.relations or plan.outdated):
+        return Followed()
     return await reader.read(
         "search.follow",
-        lambda rows: _followed(rows[0], plan, found),
+        lambda rows: _followed(rows[0], found),
         slot=slot,
         vector=packed(vector),
         fetched=list(found.notes),
@@ -64,14 +65,11 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
         outdated=plan.outdated,
         single=plan.one_at_a_time,
         scan=CLAIMS_SCANNED,
-        changeable=plan.changeable,
-        change=packed(plan.change.vector if plan.change and plan.changeable else None),
-        later=LATER_NOTES,
         **found.parameters(),
     )
 
 
-def _followed(row: Row, plan: Plan, found: Found) -> Followed:
+def _followed(row: Row, found: Found) -> Followed:
     chains = [
         Chain(keys, tuple(fact_edge(*fact[:-1], **fact[-1]) for fact in facts))
         for keys, facts in row["chains"]
@@ -88,10 +86,5 @@ def _followed(row: Row, plan: Plan, found: Found) -> Followed:
             Replacement(notes[new], notes[old], *fact)
             for new, old, *fact in row["replacements"]
             if new in notes
-        ],
-        [
-            Sequel(notes[new], notes[old], found.similarity(score), plan.change.of(cosine(change)))
-            for new, old, score, change in row["sequels"]
-            if new in notes and plan.change and change is not None
         ],
     )

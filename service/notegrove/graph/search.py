@@ -2,7 +2,7 @@
 
 from itertools import product
 
-from notegrove.domain.intent import Array, Direction
+from notegrove.domain.intent import Array, Direction, Intent
 from notegrove.domain.selection import Selection
 from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, packed
@@ -11,7 +11,9 @@ from notegrove.graph.found import Found, cosine
 from notegrove.language.reading import Reading
 
 LEAST_PER_INDEX = 30
-MOST_STANDING = 16
+# From these chances that a query is a request, or asks what holds now, the index is searched with that aim too.
+LEAST_REQUEST, LEAST_PRESENT = 0.2, 0.3
+MOST_AIMED, EXPECTED_TERMS = 16, 16
 # A superseded note is followed if it is among this many best matches by words.
 SUPERSEDED_AMONG = 3
 # This many of the best matches by words are compared with the query's vector. Any other note that the vector
@@ -25,7 +27,7 @@ async def candidates(
     reader: Reader,
     embedder: EmbedderRecord,
     vector: Array | None,
-    standing: Direction | None,
+    intent: Intent,
     reading: Reading,
     selection: Selection,
     wanted: int,
@@ -33,6 +35,16 @@ async def candidates(
 ) -> Found:
     k, terms = max(LEAST_PER_INDEX, wanted), reading.index_terms()
     scope = lucene.within(reader.namespace, selection)
+    wishes = (
+        ("standing", intent.standing, intent.request >= LEAST_REQUEST),
+        ("answering", intent.answering, intent.fact >= LEAST_PRESENT and not reading.looks_back),
+    )
+    aims = {name: direction for name, direction, is_wanted in wishes if direction and is_wanted}
+    expected = list(intent.expected)[:EXPECTED_TERMS] if "standing" in aims else []
+
+    def holding(any_of: list[str]) -> list[str]:
+        return [f"{scope} +{lucene.any_of('terms', any_of)}"] if any_of else []
+
     branches: Row = {"unfiltered": [], "probes": [], "tagged": []}
     if selection.tags:
         branches["tagged"] = [scope]
@@ -46,11 +58,12 @@ async def candidates(
 
     return await reader.read(
         "search.candidates",
-        lambda rows: _filled(empty(), rows[0], standing),
+        lambda rows: _filled(empty(), rows[0], aims),
         slot=embedder.slot,
         vector=packed(vector),
-        standing=packed(standing.vector if standing else None),
-        text=[f"{scope} +{lucene.any_of('terms', terms)}"] if terms else [],
+        aims=[packed(aim.vector) for aim in aims.values()],
+        text=holding(terms),
+        expected=holding(expected),
         layers=selection.filters.layer or ["message", "event", "rule"],
         since=in_utc(selection.since).isoformat(),
         timed=selection.is_timed,
@@ -61,7 +74,7 @@ async def candidates(
         scan=2**30 if selection.is_timed else 4 * k,
         seeds=k // 2,
         compared=COMPARED,
-        most_standing=MOST_STANDING,
+        most_aimed=MOST_AIMED,
         superseded=SUPERSEDED_AMONG,
         **empty().parameters(),
         **branches,
@@ -83,15 +96,15 @@ def _probes(selection: Selection) -> list[Row]:
     return [dict(zip(("type", "speaker", "session"), bounds, strict=True)) for bounds in combinations]
 
 
-def _filled(found: Found, row: Row, standing: Direction | None) -> Found:
+def _filled(found: Found, row: Row, aims: dict[str, Direction]) -> Found:
     found.by_meaning, found.by_words = row["by_meaning"], row["by_words"]
     found.add_notes(
         row["notes"], found.similarity(row["least_score"]) - UNCOMPARED_GAP if row["least_score"] else 0.0
     )
     passages = {(passage["note_id"], passage["start"]): passage for passage in row["passages"]}
     parts = {place: found.add_passage(passage) for place, passage in passages.items()}
-    for note_id, start, score in row["standing"]:
-        candidate = found.notes.get(note_id) if start is None else parts.get((note_id, start))
-        if candidate and standing:
-            candidate.standing = max(candidate.standing, standing.of(cosine(score)))
+    for (name, aim), scores in zip(aims.items(), row["aimed"], strict=False):
+        for note_id, start, score in sorted(filter(lambda each: each[2], scores), key=lambda each: each[2]):
+            if candidate := found.notes.get(note_id) if start is None else parts.get((note_id, start)):
+                setattr(candidate, name, aim.of(cosine(score)))
     return found

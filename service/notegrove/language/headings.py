@@ -9,7 +9,7 @@ MOST_PIECES = 7
 READ_CHARACTERS = 1_000
 
 # "Laie, Hawaii" and "Always (2011 film)" are called by their first part.
-_HEADING = re.compile(r"[#*=\s]{0,12}(?:The )?([^\n(（]+?)[*=#]{0,6}(?:(?:, | ?[(（])[^\n]*)?\r?\n\s*\S")
+_HEADING = re.compile(r"[#*=\s]{0,12}(?:The )?([^\n(（]+?)[*=# \t]{0,9}(?:(?:, | ?[(（])[^\n]*)?\r?\n\s*\S")
 _PIECE = re.compile(r"\w+|\S")
 
 

@@ -40,6 +40,8 @@ _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670]")
 _TOKEN_SHAPES = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\n+|\S")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+|[。！？；][”」）]?\s*|\n+")
+# A space between digits stays: "Lot 1 23" is not "Lot 12 3".
+_NEEDLESS_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 _NAME_PIECE = re.compile(rf"{_LETTERS}|\S")
 LONGEST_TERM = 40
 LONGEST_PART, CHINESE_PART = 700, 240
@@ -65,8 +67,11 @@ def fold(text: str) -> str:
 
 def name_key(name: str) -> str:
     """What two spellings of one name share: they may differ in case, width and spacing."""
-    # A space between digits stays: "Lot 1 23" is not "Lot 12 3".
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(fold(name).split()))
+    return _closed_up(fold(name))
+
+
+def _closed_up(folded: str) -> str:
+    return _NEEDLESS_SPACE.sub("", " ".join(folded.split()))
 
 
 def is_unspaced(text: str) -> bool:
@@ -167,7 +172,9 @@ def possible_names(text: str) -> set[str]:
     folded = fold(text)
     pieces = [match.span() for match in _NAME_PIECE.finditer(folded)][-MOST_NAME_PIECES:]
     return {
-        name_key(folded[start:end]) for at, (start, _) in enumerate(pieces) for _, end in pieces[at : at + 10]
+        _closed_up(folded[start:end])
+        for at, (start, _) in enumerate(pieces)
+        for _, end in pieces[at : at + 10]
     }
 
 

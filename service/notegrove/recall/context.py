@@ -7,7 +7,7 @@ from notegrove.contract.graph import Edge
 from notegrove.contract.search import Context, ContextRequest
 from notegrove.domain.candidates import Scored
 from notegrove.domain.lines import excerpt, fact_line, note_line
-from notegrove.domain.ranking import Question
+from notegrove.domain.question import Question
 from notegrove.domain.recalled import frame
 from notegrove.domain.relevance import relevant
 from notegrove.language.text import count_tokens
@@ -17,6 +17,8 @@ from notegrove.runtime.tenant import Tenant
 
 SHORTEST_USEFUL_LINE = 12
 SUPPLIED_FACT_SHARE = 0.4
+# Of a note that is longer than this, only the sentences that matter are quoted.
+BEST_HITS, BEST_TOKENS, FURTHER_TOKENS = 2, 80, 40
 
 
 @dataclass
@@ -72,9 +74,9 @@ def _fitting(edges: list[Edge], shown: str, room: int) -> dict[str, Edge]:
 def pack(hits: list[Scored], question: Question, room: int) -> dict[str, str]:
     """A line for each hit that fits, by note id. The best hit is cut rather than dropped."""
     lines: dict[str, str] = {}
-    for scored in hits:
+    for rank, scored in enumerate(hits):
         hit = scored.candidate
-        text = excerpt(hit, question.reading.terms, question.relations)
+        text = excerpt(hit, question, BEST_TOKENS if rank < BEST_HITS else FURTHER_TOKENS)
         line = note_line(hit, text, room - 1 if not lines and room > SHORTEST_USEFUL_LINE else None)
         if (cost := count_tokens(line) + 1) <= room:
             lines[hit.note_id] = line
@@ -83,7 +85,7 @@ def pack(hits: list[Scored], question: Question, room: int) -> dict[str, str]:
     def place(scored: Scored) -> tuple[object, ...]:
         """In order of time, but what is out of date comes last, unless the query asks for the past."""
         hit = scored.candidate
-        is_outdated = question.wants_present >= 0.5 and (hit.is_replaced or bool(hit.ended))
+        is_outdated = question.wants_present >= 0.5 and bool(scored.replaced_by or hit.ended)
         return is_outdated, hit.last_said, hit.session, hit.position
 
     ordered = (scored.candidate.note_id for scored in sorted(hits, key=place))

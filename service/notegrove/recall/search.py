@@ -14,12 +14,14 @@ from notegrove.contract import limits
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
 from notegrove.domain.candidates import Lead, Scored
-from notegrove.domain.changes import change_leads, follow_changes
+from notegrove.domain.changes import follow_changes, replacement_leads
 from notegrove.domain.following import OUTDATED, fact_leads, make_plan, needed_relations
-from notegrove.domain.ranking import Question, Ranking
+from notegrove.domain.question import Question
+from notegrove.domain.ranking import Ranking
 from notegrove.domain.recency import CONTENDERS, lift_newer_twins
 from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
+from notegrove.domain.sequels import PossibleChange, possible_change
 from notegrove.domain.speakers import USER
 from notegrove.graph.following import follow
 from notegrove.graph.found import Found
@@ -39,8 +41,6 @@ Result = TypeVar("Result")
 # When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
 CROWDING_PARTS, CROWDED_FETCH = 15, 400
 LIGHT_QUERY_CHARACTERS, LIGHT_HITS = 2_000, 50
-# From this chance that a query is a request, the lasting things that bear on it are looked for.
-LEAST_REQUEST = 0.15
 
 
 @dataclass
@@ -50,6 +50,7 @@ class Recall:
     question: Question
     degraded: list[str]
     leads: list[Lead] = field(default_factory=list)
+    change: PossibleChange | None = None
     named: list[str] = field(default_factory=list)
     """The keys of the entities that the query may name."""
 
@@ -110,10 +111,9 @@ async def _recall(tenant: Tenant, query: Query, limit: int, large: bool) -> Reca
     except (ModelUnavailable, ModelRefused):
         vector = None
         degraded.append("embedding")
-    intent = space.intent_of(query.query, vector)
+    intent = space.intent_of(reading, vector)
     question = Question(reading, intent, needed_relations(reading, intent, tenant.schema), now)
-    standing = intent.standing if intent.request >= LEAST_REQUEST else None
-    fetch = partial(candidates, tenant.reader, space.record, vector, standing, reading, selection)
+    fetch = partial(candidates, tenant.reader, space.record, vector, intent, reading, selection)
     found = await fetch(limit, query.explain)
     if len(found.parts) >= CROWDING_PARTS and sum(found.eligible.values()) < limit:
         found = await fetch(CROWDED_FETCH, query.explain)
@@ -137,21 +137,20 @@ async def _recall(tenant: Tenant, query: Query, limit: int, large: bool) -> Reca
 async def _rank(tenant: Tenant, recalled: Recall, vector: Vector | None, limit: int, large: bool) -> None:
     """Ranks what the indexes found, follows the graph from the best of that, and ranks again."""
     found, question, decay = recalled.found, recalled.question, tenant.engine.decay
-    ranking = await _aside(large, lambda: Ranking(found.candidates, [], question, decay))
+    ranking = await _aside(large, lambda: Ranking(found.candidates, question, decay))
     superseded = {note.note_id for note in found.notes.values() if note.superseded}
     user = await _user(tenant, found, question, names_speaker=bool(ranking.speakers))
-    plan = make_plan(
-        ranking.best(found.eligible, OUTDATED, superseded), ranking.matches, question, user, tenant.schema
-    )
+    best = ranking.best(found.eligible, OUTDATED, superseded)
+    plan = make_plan(best, ranking.matches, question, user, tenant.schema)
     followed = await follow(tenant.reader, tenant.space.record.slot, vector, plan, found)
-    changes = list(change_leads(followed.replacements, followed.sequels, question))
-    leads = [
-        *followed.bridges,
-        *fact_leads(followed.chains, plan, question, found.selection.facts_at),
-        *changes,
-    ]
-    if leads:
-        ranking = await _aside(large, lambda: Ranking(found.candidates, leads, question, decay))
+    facts = list(fact_leads(followed.chains, plan, question, found.selection.facts_at))
+    changes = list(replacement_leads(followed.replacements, question))
+    if old := next((c for each in best if (c := each.candidate).role == "user" and not c.superseded), None):
+        recalled.change = possible_change(old, found.candidates, facts, question)
+        changes += recalled.change.leads() if recalled.change else []
+    leads = [*followed.bridges, *facts, *changes]
+    if followed.bridges or facts or followed.replacements:
+        await _aside(large, lambda: ranking.update(found.candidates, leads))
     changed = {note_id for lead in changes for note_id in (lead.note_id, lead.origin or "")}
     recalled.ranked, recalled.leads = ranking.best(found.eligible, limit, changed), leads
     recalled.named = [key for key in plan.roots if key != user or key in question.reading.names]
@@ -159,7 +158,7 @@ async def _rank(tenant: Tenant, recalled: Recall, vector: Vector | None, limit: 
 
 async def _user(tenant: Tenant, found: Found, question: Question, names_speaker: bool) -> str | None:
     """The key of whoever asks, if the query may need their facts. Where only one person speaks, no query is needed."""
-    if not question.relations or (names_speaker and not question.reading.is_first_person):
+    if not question.follows_facts or (names_speaker and not question.reading.is_first_person):
         return None
     people = {
         note.speaker or USER for note in found.notes.values() if note.role == "user" and not note.made_by

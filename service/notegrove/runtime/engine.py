@@ -15,6 +15,7 @@ from notegrove.domain.policies import Policies
 from notegrove.domain.schema import Schema
 from notegrove.graph.database import Database
 from notegrove.graph.embedders import EmbedderRecord
+from notegrove.language.reading import Reading
 from notegrove.language.text import name_key
 from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import Embedder, Vector, required
@@ -36,10 +37,10 @@ class VectorSpace:
     record: EmbedderRecord
     intents: IntentModel | None = None
 
-    def intent_of(self, query: str, vector: Vector | None) -> Intent:
-        if self.intents is None or vector is None or len(vector) != len(self.intents.change):
+    def intent_of(self, reading: Reading, vector: Vector | None) -> Intent:
+        if self.intents is None or vector is None or len(vector) != self.intents.dimensions:
             return UNKNOWN_INTENT
-        return self.intents.read(query, vector)
+        return self.intents.read(reading, vector)
 
     async def embed_query(self, text: str) -> Vector:
         return required(self._checked(await self.embedder.embed_query(text)))

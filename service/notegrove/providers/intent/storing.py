@@ -16,8 +16,9 @@ SHIPPED = Path(__file__).parent / "default.npz"
 # Part of a cached file's name: raise it when a fit would come out differently.
 FITTING = 1
 # Another embedder may be slow or paid for, so it gets only some of the examples.
-SAMPLED_SHARE = 0.25
+SAMPLED_SHARE = 0.15
 TEXTS_PER_CALL = 64
+_LARGE = ("weights", "topic_terms")
 
 
 def model_file(embedder: str, variant: str, cache_dir: Path) -> Path:
@@ -31,7 +32,7 @@ def load(path: Path) -> IntentModel | None:
     if not path.exists():
         return None
     with np.load(path) as held:
-        names = {name: held[name].tolist() for name in ("kinds", "relations")}
+        names = {name: held[name].tolist() for name in ("kinds", "relations", "vocabulary")}
         return IntentModel(
             **names, **{name: held[name].astype(np.float32) for name in held if name not in names}
         )
@@ -48,8 +49,13 @@ async def learn(embedder: Embedder, path: Path, share: float = SAMPLED_SHARE) ->
         model = fit(examples, queries, notes)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_name(f"{new_id()}.npz")
-        arrays: dict[str, Any] = vars(model) | {"weights": model.weights.astype(np.float16)}
-        np.savez(partial, **arrays)
+        arrays: dict[str, Any] = {
+            name: value.astype(np.float16 if name in _LARGE else np.float32)
+            if isinstance(value, np.ndarray)
+            else value
+            for name, value in vars(model).items()
+        }
+        np.savez_compressed(partial, **arrays)
         partial.replace(path)
 
     await asyncio.to_thread(fit_and_save)
