@@ -138,7 +138,8 @@ CALL (until, current_at) {
     RETURN n, 'HEADS' AS edge, key AS name, size(headed) AS shared_by
     UNION ALL
     MATCH (origin)-[r:!NEXT&!SHAPED_BY&!HAS_PASSAGE&!MENTIONS&!STATES&!HAD]-(n:Note)
-    RETURN n, type(r) AS edge, null AS name, $links AS shared_by LIMIT $links
+    RETURN n, type(r) AS edge, null AS name,
+      CASE WHEN r:RELATED_TO THEN $vague_link ELSE $links END AS shared_by LIMIT $links
   }
   WITH seed, n, edge, name, shared_by WHERE n <> origin
   WITH seed, n, edge, name, shared_by, ' ' + n.terms + ' ' AS terms

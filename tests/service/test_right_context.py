@@ -81,6 +81,19 @@ def test_a_superseded_note_leads_to_the_last_of_its_successors(memory):
     assert third in shown(memory, "gate code")
 
 
+def test_a_link_that_says_a_later_note_updates_a_hit_puts_that_first(service, memory):
+    old, new, _ = memory.add(
+        {"content": "The spare key is under the blue pot.", "time": "2025-01-01"},
+        {"content": "Mrs Adeyemi next door holds on to it for us.", "time": "2025-03-01"},
+        {"content": "Bought a pot of basil.", "time": "2025-04-01"},
+    )
+    memory.settle()
+    assert memory.ids("spare key")[0] == old
+    service.cypher("MATCH (a:Note {id: $new}), (b:Note {id: $old}) CREATE (a)-[:UPDATES]->(b)", new=new, old=old)
+    [first, second, *_] = memory.search("spare key", explain=True)
+    assert (first["id"], first["explain"]["path"][-1], second["id"]) == (new, "UPDATES", old)
+
+
 def test_a_chain_of_facts_is_followed_and_explained(ana):
     hits = {
         hit["id"]: hit["explain"] for hit in ana.search("Which city is my manager in?", top_k=3, explain=True)

@@ -39,6 +39,8 @@ class Candidate:
     role: str = "user"
     heading: str = ""
     made_by: str = ""
+    is_extract: bool = False
+    """It is an event that was made without an LLM, and so only repeats what turns say."""
     last_hit_at: datetime | None = None
     span: tuple[int, int] | None = None
     repeated_at: datetime | None = None
@@ -56,6 +58,11 @@ class Candidate:
     def __post_init__(self) -> None:
         self.own_terms = self.terms.partition(GENERATED_MARK)[0].split()
         self.held = set(self.own_terms)
+
+    @property
+    def is_own_word(self) -> bool:
+        """A person said it, and it has not been superseded."""
+        return self.role == "user" and not (self.made_by or self.superseded)
 
     @property
     def last_said(self) -> datetime:

@@ -1,7 +1,7 @@
 """Puts the note that says what holds now before the one that it has made out of date."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from notegrove.domain.candidates import Candidate, Lead, Scored
 from notegrove.domain.following import Replacement
@@ -12,6 +12,7 @@ OUTDATED_PENALTY = 2.0
 MARGIN = 0.01
 # For a fact that has ended, by whether the query is about that part of the note.
 ASKED_ABOUT, BESIDE_THE_POINT = 0.99, 0.05
+CHANGING_LINKS, LINKED = ("UPDATES", "CONTRADICTS"), 0.6
 # An outdated answer in first place does more harm than a needless one, so the newer note has its odds doubled.
 LEANING = 2.0
 # From this chance, context says that the older note may be out of date.
@@ -23,6 +24,13 @@ def replacement_leads(replacements: Sequence[Replacement], question: Question) -
         chance = ASKED_ABOUT if _is_asked_about(each, question) else BESIDE_THE_POINT
         edge = "REPLACES" if each.relation else "SUPERSEDES"
         yield Lead("change", each.new.note_id, chance, edge, each.old.note_id, each.target)
+
+
+def link_leads(bridges: Sequence[Lead], notes: Mapping[str, Candidate]) -> Iterator[Lead]:
+    """A link retires nothing, but one that says a later note updates a hit puts that note first."""
+    for lead in bridges:
+        if lead.edge in CHANGING_LINKS and notes[lead.note_id].time > notes[lead.origin or ""].time:
+            yield Lead("change", lead.note_id, LINKED, lead.edge, lead.origin)
 
 
 def _is_asked_about(replacement: Replacement, question: Question) -> bool:

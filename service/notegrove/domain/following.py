@@ -95,15 +95,21 @@ def needed_relations(reading: Reading, intent: Intent, schema: Schema) -> dict[s
 
 
 def make_plan(
-    best: Sequence[Scored], matches: Matches, question: Question, user: str | None, schema: Schema
+    best: Sequence[Scored],
+    matches: Matches,
+    question: Question,
+    user: str | None,
+    schema: Schema,
+    has_llm: bool,
 ) -> Plan:
     """`best` has the superseded notes too. `user` is a key, if the query may be about the namespace's user."""
     reading = question.reading
     hits = [scored for scored in best if not scored.candidate.superseded]
     has_headings = any(scored.candidate.heading for scored in best)
     relations = question.relations if question.follows_facts else {}
-    # What was said of one event lies in its conversation, which the first query has brought.
-    bridges = bool(relations) or not all(scored.candidate.position for scored in hits[:SEEDS])
+    # What was said of one event lies in its conversation, which the first query has brought. Only an LLM's
+    # links add to that.
+    bridges = has_llm or bool(relations) or not all(scored.candidate.position for scored in hits[:SEEDS])
     seeds = [
         Seed(
             (hit := scored.candidate).note_id,

@@ -17,6 +17,8 @@ Numbers = NDArray[np.int64]
 # How much a term counts when it stands in a turn this many places away.
 NEARBY_TERM_SHARE = {-1: 0.6, 1: 0.6, -2: 0.6, 2: 0.4}
 GENERATED_TERM_SHARE = 0.3
+# What a question lends to the turn after it, beyond what any neighbour does.
+ANSWER_SHARE = 0.4
 # Term rarity is judged among the candidates, as if they came from a collection of this size. Lucene's own
 # statistics would let one namespace's notes change another's order.
 NOMINAL_NOTES = 500
@@ -87,11 +89,11 @@ class Matches:
         best = np.zeros(len(self._sessions))
         np.maximum.at(best, sessions, strength * self.is_turn)
         around = sum(neighbour(closeness, offset) for offset in (-2, -1, 1))
+        around += ANSWER_SHARE * neighbour(strength * question, -1)
         return {
             "meaning": meaning,
             "words": words / full,
             "words_nearby": (window - words) / full,
-            "answers_question": neighbour(strength * question, -1),
             "session": (best[sessions] - best.max()) * self.is_turn,
             # A note that is no turn stands in for its own neighbours.
             "meaning_nearby": np.where(self.is_turn, around, closeness),

@@ -34,7 +34,7 @@ def merits(question: Question, speakers: Mapping[str, str], decay: Decay) -> dic
         "date": _dates(reading.dates),
         "answer_kind": _answer_kind(reading),
         "substance": _substance,
-        "role": lambda candidate: aloof * (candidate.role != "user"),
+        "role": lambda candidate: 1.0 if candidate.is_extract else aloof * (candidate.role != "user"),
         "standing": lambda candidate: max(0.0, candidate.standing),
         "expected": lambda candidate: intent.expectation(candidate.held),
         "fact": lambda candidate: question.need_of(candidate) if candidate.stated else 0.0,

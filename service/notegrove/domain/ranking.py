@@ -19,7 +19,6 @@ WEIGHTS = {
     "meaning": 2.25,
     "words": 1.3,
     "words_nearby": 0.8,
-    "answers_question": 0.5,
     "meaning_nearby": 0.45,
     "session": 4.4,
     "subject": 2.0,

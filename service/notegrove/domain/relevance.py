@@ -2,7 +2,6 @@
 
 from notegrove.domain.candidates import Candidate, Scored
 from notegrove.domain.question import Question
-from notegrove.domain.records import KEYLESS
 from notegrove.language.keywords import has_topic
 from notegrove.language.text import terms
 
@@ -38,7 +37,7 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
     """Those that bear on the query by themselves, and those that they lead to."""
     intent = question.intent
     named = [scored for scored in ranked if scored.signals["id"]]
-    hits = [scored for scored in ranked if not _is_keyword_summary(scored.candidate)]
+    hits = [scored for scored in ranked if not _adds_nothing(scored.candidate, ranked)]
     evidence = {scored.candidate.note_id: _evidence(scored, question) for scored in hits}
     for scored in hits:
         # It stands in for a superseded note that matched, and which is no hit itself.
@@ -52,7 +51,8 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
     turns = {
         (c.session, c.position) for scored in hits if (c := scored.candidate).position and c.note_id in direct
     }
-    least = best.score - SCORE_GAP - FURTHER_GAP * (1 - intent.fact + question.two_steps)
+    asking = {(c.session, c.position) for scored in hits if "question" in (c := scored.candidate).traits}
+    least = best.score - SCORE_GAP - FURTHER_GAP * (1 - intent.fact + 2 * question.two_steps)
 
     def is_led_to(scored: Scored) -> bool:
         hit = scored.candidate
@@ -66,7 +66,7 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
         for scored in hits
         if scored.score + EVIDENCE_GAP * min(2.0, evidence[scored.candidate.note_id]) >= least
         and (scored.candidate.note_id in direct or is_led_to(scored))
-        and (scored is best or not _is_filler(scored))
+        and (scored is best or not _is_filler(scored, asking))
     ]
 
 
@@ -90,19 +90,24 @@ def _evidence(scored: Scored, question: Question) -> float:
     return max(strength, max([0.6 * question.need_of(hit), *facts]) / RELEVANT_FACT, standing)
 
 
-def _is_keyword_summary(hit: Candidate) -> bool:
-    return hit.type == "conversation_summary" and hit.made_by == KEYLESS
+def _adds_nothing(hit: Candidate, ranked: list[Scored]) -> bool:
+    """A summary by keywords, or an extract from a turn that is among the hits."""
+    if not hit.is_extract:
+        return False
+    quoted = hit.content.split(": ", 1)[-1]
+    turns = (scored.candidate for scored in ranked if scored.candidate.position)
+    return hit.type == "conversation_summary" or any(quoted in turn.content for turn in turns)
 
 
-def _is_filler(scored: Scored) -> bool:
-    """ "Sounds great!", but not "Me, I will" after a question."""
+def _is_filler(scored: Scored, asking: set[tuple[str, int]]) -> bool:
+    """ "Sounds great!", but not "Me, I will" after a turn that is `asking`."""
     hit = scored.candidate
     if (
         not hit.position
         or hit.stated
         or scored.coverage
-        or scored.signals["answers_question"]
         or scored.leads
+        or (hit.session, hit.position - 1) in asking
     ):
         return False
     return not ("number" in hit.traits or "date" in hit.traits or has_topic(hit.content))

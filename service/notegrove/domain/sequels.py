@@ -11,19 +11,20 @@ from notegrove.language.text import is_unspaced, sentences, terms
 
 # Fitted by `training.sequels`. The sum is the log odds that the later note, and not the hit, is the answer.
 WEIGHTS = {
-    "bias": -6.16,
-    "answer": 5.1,
-    "wording": 0.3,
-    "expected": 2.45,
-    "shared": 1.72,
-    "fact": 1.46,
-    "relation": 1.91,
-    "kind": 0.34,
-    "speaker": 0.93,
-    "later": 0.19,
-    "length": -0.44,
-    "present": 1.49,
-    "two_steps": -1.14,
+    "bias": -5.98,
+    "answer": 4.47,
+    "similar": 0.29,
+    "wording": 0.31,
+    "expected": 2.94,
+    "shared": 1.6,
+    "fact": 1.47,
+    "relation": 1.93,
+    "kind": 0.36,
+    "speaker": 0.79,
+    "later": 0.24,
+    "length": -0.42,
+    "present": 1.19,
+    "two_steps": -1.09,
 }
 LONGEST_GAP_DAYS = 180
 LEAST_CHANCE, MOST_LEADS = 0.02, 4
@@ -55,26 +56,28 @@ def possible_change(
     old: Candidate, candidates: Sequence[Candidate], fact_leads: Sequence[Lead], question: Question
 ) -> PossibleChange | None:
     """`old` is the best hit among the user's own words."""
-    measured = sorted((c.answering, at) for at, c in enumerate(candidates) if c.answering is not None)
-    # Where a chain of facts goes on from it, the next note adds to it and changes nothing.
-    onward = {lead.note_id for lead in fact_leads if lead.facts[1:] and old.note_id in lead.facts[0].note_ids}
-    later = {
-        new.note_id: (new, answering)
-        for answering, at in measured
-        if (new := candidates[at]).time > old.time and new.role == "user" and not new.superseded and new.note_id not in onward
-    }
+    measured = [each.answering for each in candidates if each.answering is not None]
     # A reference page is not changed by what is said after it.
-    if old.heading or not later:
+    if old.heading or not measured:
         return None
-    intent, usual = question.intent, fmean(answering for answering, _ in measured)
+    intent, usual, least = question.intent, fmean(measured), min(measured)
     ties = _ties(old, set(question.reading.terms), candidates)
     reached = {lead.note_id: lead.strength for lead in sorted(fact_leads, key=lambda lead: lead.strength)}
+    # Where a chain of facts goes on from it, the next note adds to it and changes nothing.
+    onward = {lead.note_id for lead in fact_leads if lead.facts[1:] and old.note_id in lead.facts[0].note_ids}
+    later = [
+        (new, least if new.answering is None else new.answering)
+        for new in candidates
+        if new.time > old.time and new.is_own_word and new.note_id not in onward
+        if new.answering is not None or new.note_id in reached or not new.held.isdisjoint(ties)
+    ]
     relations = {fact.relation for fact in old.stated} & question.relations.keys()
     kinds = {"number", "date", "name"}.intersection(old.traits.split())
     signs = {
         new.note_id: {
             "bias": 1.0,
             "answer": answering - usual,
+            "similar": new.similarity - old.similarity,
             "wording": intent.tells_of_change(new.content),
             "expected": intent.expectation(new.held),
             "shared": math.log1p(sum(ties[term] for term in ties.keys() & new.held)),
@@ -87,7 +90,7 @@ def possible_change(
             "present": intent.fact,
             "two_steps": question.two_steps,
         }
-        for new, answering in later.values()
+        for new, answering in sorted(later, key=lambda pair: pair[1])
     }
     return PossibleChange(old.note_id, signs)
 

@@ -13,6 +13,8 @@ from notegrove.graph.paths import fact_edge
 # An entity that more notes than this mention says nothing about any of them.
 HUB_MENTIONS = 30
 LINKS_PER_SEED = 4
+# A link that only says "related" counts like an entity that this many notes share.
+VAGUE_LINK = 25
 MOST_BRIDGES = 20
 # What a bridge is worth before the open terms at its far end are added.
 PLAIN_WORTH, HEADING_WORTH = 0.3, 0.8
@@ -51,6 +53,7 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
         asked=plan.asked,
         hub=HUB_MENTIONS,
         links=LINKS_PER_SEED,
+        vague_link=VAGUE_LINK,
         bridges=MOST_BRIDGES,
         plain_worth=PLAIN_WORTH,
         heading_worth=HEADING_WORTH,

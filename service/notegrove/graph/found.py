@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from notegrove.contract.times import at_offset
 from notegrove.domain.candidates import Candidate, Stated
-from notegrove.domain.records import StoredNote
+from notegrove.domain.records import KEYLESS, StoredNote
 from notegrove.domain.scale import Scale
 from notegrove.domain.selection import Selection
 from notegrove.domain.speakers import role_of
@@ -148,6 +148,7 @@ def _candidate(card: Card, content: str, similarity: float, selection: Selection
         card.role or role_of(card.speaker),
         card.heading,
         card.made_by,
+        card.made_by == KEYLESS and card.layer == "event",
         span=(0, end) if end else None,
         repeated_at=card.repeated_at if card.repeated_at and card.repeated_at <= selection.until else None,
     )

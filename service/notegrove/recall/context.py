@@ -17,7 +17,8 @@ from notegrove.runtime.tenant import Tenant
 
 SHORTEST_USEFUL_LINE = 12
 SUPPLIED_FACT_SHARE = 0.4
-# Of a note that is longer than this, only the sentences that matter are quoted.
+# Of a note that is longer than this, only the sentences that matter are quoted. Further hits get as much as
+# the best if there is room left.
 BEST_HITS, BEST_TOKENS, FURTHER_TOKENS = 2, 80, 40
 
 
@@ -81,6 +82,11 @@ def pack(hits: list[Scored], question: Question, room: int) -> dict[str, str]:
         if (cost := count_tokens(line) + 1) <= room:
             lines[hit.note_id] = line
             room -= cost
+    for hit in (scored.candidate for scored in hits[BEST_HITS:] if scored.candidate.note_id in lines):
+        fuller = note_line(hit, excerpt(hit, question, BEST_TOKENS))
+        if (more := count_tokens(fuller) - count_tokens(lines[hit.note_id])) <= room:
+            lines[hit.note_id] = fuller
+            room -= more
 
     def place(scored: Scored) -> tuple[object, ...]:
         """In order of time, but what is out of date comes last, unless the query asks for the past."""

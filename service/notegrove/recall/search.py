@@ -14,7 +14,7 @@ from notegrove.contract import limits
 from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
 from notegrove.domain.candidates import Lead, Scored
-from notegrove.domain.changes import follow_changes, replacement_leads
+from notegrove.domain.changes import follow_changes, link_leads, replacement_leads
 from notegrove.domain.following import OUTDATED, fact_leads, make_plan, needed_relations
 from notegrove.domain.question import Question
 from notegrove.domain.ranking import Ranking
@@ -141,11 +141,14 @@ async def _rank(tenant: Tenant, recalled: Recall, vector: Vector | None, limit: 
     superseded = {note.note_id for note in found.notes.values() if note.superseded}
     user = await _user(tenant, found, question, names_speaker=bool(ranking.speakers))
     best = ranking.best(found.eligible, OUTDATED, superseded)
-    plan = make_plan(best, ranking.matches, question, user, tenant.schema)
+    plan = make_plan(best, ranking.matches, question, user, tenant.schema, tenant.engine.chat is not None)
     followed = await follow(tenant.reader, tenant.space.record.slot, vector, plan, found)
     facts = list(fact_leads(followed.chains, plan, question, found.selection.facts_at))
-    changes = list(replacement_leads(followed.replacements, question))
-    if old := next((c for each in best if (c := each.candidate).role == "user" and not c.superseded), None):
+    changes = [
+        *replacement_leads(followed.replacements, question),
+        *link_leads(followed.bridges, found.notes),
+    ]
+    if old := next((each.candidate for each in best if each.candidate.is_own_word), None):
         recalled.change = possible_change(old, found.candidates, facts, question)
         changes += recalled.change.leads() if recalled.change else []
     leads = [*followed.bridges, *facts, *changes]
