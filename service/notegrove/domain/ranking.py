@@ -36,9 +36,9 @@ WEIGHTS = {
 }
 # The share of its weight that a signal has for most kinds of query, and for the others.
 EMPHASIS: dict[str, tuple[float, dict[str, float]]] = {
-    "meaning": (1, {"list": 1.5}),
+    "meaning": (1, {"list": 1.5, "dialogue": 1.5}),
     # What bears on a request seldom shares its words.
-    "words": (1, {"request": 0.4, "list": 1.35, "lookup": 3.5, "dialogue": 6}),
+    "words": (1, {"request": 0.4, "list": 1.35, "lookup": 3.5, "dialogue": 5.5}),
     "words_nearby": (1, {"request": 0.4}),
     # An event is told in one conversation. A list is gathered from many, and a fact is dropped in any.
     "session": (0, {"past": 1}),
