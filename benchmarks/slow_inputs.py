@@ -26,7 +26,7 @@ from notegrove.evolve import reflect
 from notegrove.evolve.facts import times
 from notegrove.formats import jsonl, markdown, moments
 from notegrove.formats.openclaw import chats, messages
-from notegrove.language import compounds, cues, dates, keywords, kin, prose, reading, secrets, text
+from notegrove.language import compounds, cues, dates, headings, keywords, kin, prose, reading, secrets, text
 from notegrove.language.paraphrase import idioms, quantities, rule, tokens
 from notegrove.mcp.tools import TOOLS
 from notegrove.providers import chat
@@ -98,6 +98,7 @@ READERS: dict[str, tuple[Callable[[str], object], list[object]]] = {
         lambda written: (matching.named_speakers({written[:9]}, written), speakers.role_of(written)),
         [text],
     ),
+    "headings": (lambda written: (headings.heading_key(written), headings.capitalised_keys(written)), [headings]),
     "gist": (keywords.read_gist, [keywords, prose]),
     "windows": (lambda written: list(windows.windows(note(written), [])), [windows, text]),
     "who is meant": (

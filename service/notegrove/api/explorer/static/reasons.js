@@ -8,9 +8,8 @@ import { href, noteRoute } from "./route.js";
 const SIGNALS = {
   meaning: ["Near in meaning", 0.6],
   words: ["Has your words", 0.01],
-  words_nearby: ["Your words are around this turn", 1],
+  words_nearby: ["Your words are around this turn", 0.5],
   meaning_nearby: ["The turns around it match"],
-  answers_question: ["Answers a matching question", 0.3],
   session: ["Its conversation matches"],
   subject: ["By or about whom you named", 0.01],
   date: ["From or about the date you named", 0.01],
@@ -18,6 +17,8 @@ const SIGNALS = {
   substance: ["Likely to tell something"],
   role: ["Said by a program", 0.5],
   standing: ["Lasting, and bears on the request", 0.7],
+  expected: ["Has words that such a query needs", 0.7],
+  novelty: ["Tells something new"],
   bridge: ["Connected to a top match", 0.5],
   fact: ["States a fact that you need", 0.5],
   freshness: ["Recent or often recalled"],
@@ -29,7 +30,7 @@ const SIGNALS = {
   standalone: ["Base score outside a conversation"],
 };
 // A note that is no turn stands in for its own neighbours, so those signals say something else about it.
-const STANDS_IN_FOR = { meaning_nearby: "overall", session: "overall", substance: "standalone" };
+const STANDS_IN_FOR = { meaning_nearby: "overall", substance: "standalone" };
 const FOUND_BY = { meaning: "its meaning", words: "its words", standing: "its bearing on the request", graph: "the graph" };
 
 export function reasons(hit) {
