@@ -24,7 +24,9 @@ from notegrove.domain import indexing, matching, recalled, signatures, speakers
 from notegrove.domain.records import StoredNote
 from notegrove.evolve import reflect
 from notegrove.evolve.facts import times
-from notegrove.formats import jsonl, markdown, moments
+from notegrove.formats import jsonl, moments
+from notegrove.formats.chats import chatgpt, claude_code
+from notegrove.formats.documents import blocks, document, html, markdown, plain, table
 from notegrove.formats.openclaw import chats, messages
 from notegrove.language import compounds, cues, dates, headings, keywords, kin, prose, reading, secrets, text
 from notegrove.language.paraphrase import idioms, quantities, rule, tokens
@@ -98,7 +100,10 @@ READERS: dict[str, tuple[Callable[[str], object], list[object]]] = {
         lambda written: (matching.named_speakers({written[:9]}, written), speakers.role_of(written)),
         [text],
     ),
-    "headings": (lambda written: (headings.heading_key(written), headings.capitalised_keys(written)), [headings]),
+    "headings": (
+        lambda written: (headings.heading_key(written), headings.capitalised_keys(written)),
+        [headings],
+    ),
     "gist": (keywords.read_gist, [keywords, prose]),
     "windows": (lambda written: list(windows.windows(note(written), [])), [windows, text]),
     "who is meant": (
@@ -122,7 +127,14 @@ READERS: dict[str, tuple[Callable[[str], object], list[object]]] = {
     "rules": (lambda written: reflect._reworded(written[:900], written), [reflect]),
     "recalled": (lambda written: (recalled.without_recalled(written), recalled.frame([written])), [recalled]),
     "secrets": (secrets.mask_secrets, [secrets]),
-    "markdown": (lambda written: list(markdown.passages(written)), [markdown]),
+    "markdown": (lambda written: list(markdown.markdown_document(written).passages), [markdown, blocks]),
+    "plain text": (lambda written: list(plain.paragraphs(written)), [document, text]),
+    "csv": (lambda written: list(table._passages(written, table._separator(written))), [table]),
+    "html": (lambda written: list(html.html_document(written).passages), [html]),
+    "chat markup": (
+        lambda written: (chatgpt._SPAN.sub(chatgpt._span_words, written), claude_code.typed_text(written)),
+        [chatgpt, claude_code],
+    ),
     "jsonl": (lambda written: jsonl._entry("", written, jsonl._Keys()), [jsonl]),
     "times": (moments.read_moment, [moments]),
     "openclaw turn": (turn, [messages, recalled]),

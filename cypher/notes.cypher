@@ -83,8 +83,7 @@ RETURN count(n) AS written
 MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
 WHERE $since <= n.time <= $until AND n.until > $current_at
   AND ($after IS NULL OR n.time < $after.time OR n.id < $after.id)
-  AND all(field IN keys($facets) WHERE n[field] IN $facets[field])
-  AND all(token IN $tag_tokens WHERE n.scope CONTAINS token)
+  AND all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1])))
   AND ($exclude_session IS NULL OR n.session <> $exclude_session)
 WITH n ORDER BY n.namespace DESC, n.time DESC, n.id DESC LIMIT $limit
 // Long notes end the page early: after the one that passes the budget, and one more to show that it goes on.
@@ -94,6 +93,11 @@ LET fitting = reduce(sum = {size: 0, notes: 0}, n IN page | CASE WHEN sum.size >
 } END).notes
 UNWIND page[..fitting + 1] AS n
 RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null, card: null} AS note
+
+// name: matching
+CALL db.index.fulltext.queryNodes('note_text', $scope) YIELD node AS n
+WITH n WHERE n:Note AND n.namespace = $namespace AND $since <= n.time <= $until
+RETURN n.id AS id
 
 // name: in_session
 MATCH (n:Note {namespace: $namespace, session: $session}) WHERE n.position >= 0

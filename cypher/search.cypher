@@ -31,11 +31,32 @@ CALL (since, until, current_at) {
       ) SCORE AS score
       RETURN n, score
       UNION ALL
-      // A vector index cannot filter on a list, so tagged notes are compared one by one.
-      UNWIND $tagged AS scope
-      CALL db.index.fulltext.queryNodes('note_text', scope) YIELD node AS n
-      WITH n WHERE n.until > current_at AND since <= n.time <= until AND n.embedding_SLOT IS NOT NULL
-      RETURN n, vector.similarity.cosine(n.embedding_SLOT, sought) AS score
+      // A vector index cannot filter by tags or metadata. If many notes match, enough of the nearest usually do.
+      // Otherwise all that match are compared one by one, so that a rare one is found.
+      UNWIND $narrow AS scope
+      CALL (scope, sought, since, until, current_at) {
+        CALL db.index.fulltext.queryNodes('note_text', scope, {limit: $many}) YIELD node
+        WITH count(*) AS matches WHERE matches = $many
+        MATCH (n:Note|Passage)
+        SEARCH n IN (
+          VECTOR INDEX note_vector_SLOT FOR sought
+          WHERE n.namespace = $namespace AND n.until > current_at AND n.time >= since AND n.time <= until
+          LIMIT $many
+        ) SCORE AS score
+        WITH n, score WHERE ($excluded IS NULL OR n.session <> $excluded)
+          AND all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1])))
+        RETURN collect([n, score]) AS near
+      }
+      CALL (scope, near, sought, since, until, current_at) {
+        UNWIND CASE WHEN size(near) >= $k THEN near ELSE [] END AS pair
+        RETURN pair[0] AS n, pair[1] AS score
+        UNION ALL
+        WITH scope WHERE size(near) < $k
+        CALL db.index.fulltext.queryNodes('note_text', scope) YIELD node AS n
+        WITH n WHERE n.until > current_at AND since <= n.time <= until AND n.embedding_SLOT IS NOT NULL
+        RETURN n, vector.similarity.cosine(n.embedding_SLOT, sought) AS score
+      }
+      RETURN n, score
     }
     WITH n, score ORDER BY score DESC LIMIT $k
     RETURN collect([n, score]) AS pairs
@@ -90,6 +111,7 @@ CALL (scored, compared, others, passages, until, facts_at) {
   WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
   RETURN collect([
     card, left(content, $first_part), score,
+    all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1]))),
     CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
     CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
     COLLECT {
@@ -219,6 +241,7 @@ CALL (reached, until, facts_at) {
   WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
   RETURN collect([
     card, left(content, $first_part), score,
+    all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1]))),
     CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
     CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
     COLLECT {

@@ -14,6 +14,8 @@ from notegrove.contract.fields import NoteAttributes
 
 PACKAGE = Path(__file__).parents[1] / "service" / "notegrove"
 NOTICE = "Written by scripts/generate.py from {}. Do not edit."
+# A reply of that release lacks any other, and the client must still read it.
+FIRST_RELEASE = ("speaker", "type", "keywords", "tags", "context", "outcome", "metadata", "pinned")
 BLOCKING_NAMES = {
     "AsyncClient": "Client",
     "AsyncBaseTransport": "BaseTransport",
@@ -45,9 +47,10 @@ def attributes() -> str:
         container = re.match(r"list|dict", kind)
         held = kind.removesuffix(" | None") if container else kind
         default = f"Field(default_factory={container[0]})" if container else repr(field.default)
-        shown.append(f"    {name}: {held}\n")
+        shown.append(f"    {name}: {held}{'' if name in FIRST_RELEASE else f' = {default}'}\n")
         stored.append(f"    {name}: {held} = {default}\n")
-        given.append(f"    {name}: {held.replace('list[', 'Sequence[')}{' | None' * bool(container)}\n")
+        taken = held.replace("list[", "Sequence[").replace("datetime", "datetime | str")
+        given.append(f"    {name}: {taken}{' | None' * bool(container)}\n")
     about = "A note's attributes in replies, in the store and in the clients' calls."
     return (
         f'"""{about}\n\n{NOTICE.format("fields.py")}\n"""\n'

@@ -9,8 +9,9 @@ from harness import Memory, environment, fact
 from notegrove import Client
 from notegrove.bundled import bundled
 from notegrove.contract.notes import NewNote
-from notegrove.formats.importing import BATCH_BYTES, BATCH_NOTES, Report, batches
+from notegrove.formats.importing import BATCH_BYTES, BATCH_NOTES, batches
 from notegrove.formats.jsonl import Entry
+from notegrove.formats.report import Report
 
 
 @pytest.fixture
@@ -78,8 +79,11 @@ def test_import_accounts_for_each_line_and_a_mended_file_adds_only_what_was_miss
 
 def test_batches_are_bounded_in_count_and_bytes():
     small, large = (Entry("f:1", NewNote(content="中" * size)) for size in (1, BATCH_BYTES // 5))
-    assert [len(batch) for batch in batches([small] * (BATCH_NOTES + 1), Report("n"))] == [BATCH_NOTES, 1]
-    assert [len(batch) for batch in batches([large] * 2, Report("n"))] == [1, 1]
+    assert [len(batch) for batch in batches([small] * (BATCH_NOTES + 1), Report(namespace="n"))] == [
+        BATCH_NOTES,
+        1,
+    ]
+    assert [len(batch) for batch in batches([large] * 2, Report(namespace="n"))] == [1, 1]
 
 
 def test_search_prints_a_note_as_text_whatever_it_holds(run, memory):

@@ -13,6 +13,7 @@ from harness import Memory, Service, environment
 from notegrove import Client
 from notegrove.cli.importing import import_path
 from notegrove.contract.errors import InvalidRequest
+from samples import as_lines, save
 
 LONG = "The tide tables for the estuary. " * 200 + "Last word: 潮汐"
 GROUP = "agent:main:telegram:group:7"
@@ -38,15 +39,6 @@ def said(text, second=0, role="user"):
 
 def event(*arguments, **fields):
     return {"type": "message", "id": "e", "message": said(*arguments, **fields)}
-
-
-def as_lines(*rows):
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
-
-def save(path, held):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(held if isinstance(held, bytes) else held.encode())
 
 
 def open_store(state, agent="main"):

@@ -89,7 +89,9 @@ def test_a_link_that_says_a_later_note_updates_a_hit_puts_that_first(service, me
     )
     memory.settle()
     assert memory.ids("spare key")[0] == old
-    service.cypher("MATCH (a:Note {id: $new}), (b:Note {id: $old}) CREATE (a)-[:UPDATES]->(b)", new=new, old=old)
+    service.cypher(
+        "MATCH (a:Note {id: $new}), (b:Note {id: $old}) CREATE (a)-[:UPDATES]->(b)", new=new, old=old
+    )
     [first, second, *_] = memory.search("spare key", explain=True)
     assert (first["id"], first["explain"]["path"][-1], second["id"]) == (new, "UPDATES", old)
 

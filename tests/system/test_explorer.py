@@ -26,6 +26,14 @@ def explorer(service, memory, page):
     assert [address for address in addresses if not address.startswith(service.url)] == []
 
 
+def test_the_api_reference_loads_nothing_from_elsewhere_and_sends_requests(service, explorer, page):
+    page.goto(f"{service.url}/docs")
+    page.get_by_text("/v1/status", exact=True).click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"namespace": "default"')
+
+
 def test_a_note_of_html_is_searched_edited_reverted_and_erased_as_text(memory, explorer):
     note_id, _ = memory.add(
         {"content": HTML, "speaker": HTML_NAME, "tags": [HTML_NAME], "entities": [HTML_NAME]},

@@ -13,7 +13,7 @@ from notegrove.domain.access import ADMIN
 from notegrove.graph import database
 from notegrove.memory.memory import Memory
 
-POLLING = {"store.read", "store.ping", "jobs.next_namespace"}
+POLLING = {"store.read", "store.ping", "jobs.next_namespace", "expiry.first"}
 
 
 @pytest.fixture

@@ -39,6 +39,9 @@ WRITES = {
     "POST /v1/notes": {"notes": [{"content": "Moved.", "supersedes": ["{note_id}"]}]},
     "POST /v1/sources/notes": {"notes": [{"content": "Hello.", "id": "other"}]},
     "POST /v1/sources": {"name": "file", "cursor": "1"},
+    "POST /v1/messages": {"messages": [{"role": "user", "content": "Hello."}]},
+    "POST /v1/documents": {},
+    "POST /v1/erase": {"filters": {"speaker": "Nobody"}},
     "POST /v1/import": {"records": []},
     "POST /v1/conflicts/{conflict_id}": {"action": "accept"},
     "PATCH /v1/notes/{note_id}": {"content": "Edited."},
@@ -101,6 +104,8 @@ def send(service, operation, fields, namespace, ids, key):
     scope, body = {"namespace": namespace}, filled(fields, ids)
     if operation in SHARED + ADMIN_ONLY:
         options = {"json": {}} if method == "POST" else {}
+    elif path == "/v1/documents":
+        options = {"data": scope, "files": {"file": ("a.txt", "Hello.")}}
     elif path.startswith("/v1/tools/"):
         options = {"params": scope, "json": body}
     else:
@@ -155,6 +160,16 @@ def test_another_tenants_key_reads_and_changes_nothing(team, victim):
     capture = {"session_id": "s", "messages": [{"role": "user", "content": "Hello there."}]}
     assert second.http.post("/v1/openclaw/capture", json=capture, headers=key).status_code == 403
     assert victim.memory.exported() == victim.before
+
+
+def test_a_key_for_one_of_two_named_namespaces_gets_nothing_from_either(team, victim):
+    key = team[0].key(namespaces=[victim.namespace])
+    for route in ("search", "context", "answer"):
+        for names in ([victim.namespace, "other"], ["other", victim.namespace]):
+            response = team[1].http.post(f"/v1/{route}", json=QUERY | {"namespaces": names}, headers=key)
+            assert response.status_code == 403 and WORD not in response.text.lower()
+    alone = QUERY | {"namespaces": [victim.namespace], "track_hits": False}
+    assert WORD in team[1].http.post("/v1/search", json=alone, headers=key).text
 
 
 def test_a_read_key_only_reads_and_a_write_key_does_it_all(team, victim):

@@ -12,7 +12,9 @@ from notegrove.contract import limits
 from notegrove.contract.errors import NotegroveError, TooLarge, TooManyRequests, TooSlow
 from notegrove.domain.access import Grant
 
-_TOO_LARGE = f"the body is over {limits.BODY_BYTES // 2**20} MB; send fewer notes at a time"
+_TOO_LARGE = (
+    f"the body is over {limits.BODY_BYTES // 2**20} MB; send fewer notes at a time, or use `notegrove import`"
+)
 
 
 class _Allowance:

@@ -53,6 +53,8 @@ def install_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> JSONResponse:
+        if error.status_code == 400 and "multipart" in request.headers.get("content-type", ""):
+            return failure(400, InvalidRequest.code, f"the form cannot be read: {error.detail:.200}")
         if error.status_code == 400:
             cause = (
                 "it is nested too deeply"

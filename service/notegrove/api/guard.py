@@ -12,7 +12,7 @@ from notegrove.contract.errors import Forbidden, NotegroveError
 from notegrove.memory.keyring import Keyring
 
 # These hold no data. All else needs a key, if the service has any.
-_OPEN_PATHS = ("/", "/explorer", "/healthz", "/readyz", "/openapi.json")
+_OPEN_PATHS = ("/", "/explorer", "/docs", "/healthz", "/readyz", "/openapi.json")
 
 
 class Guard:
@@ -28,7 +28,7 @@ class Guard:
         headers, path = Headers(scope=scope), scope["path"]
         try:
             self._refuse_other_sites(headers)
-            if path not in _OPEN_PATHS and not path.startswith("/explorer/"):
+            if path not in _OPEN_PATHS and not path.startswith(("/explorer/", "/docs/")):
                 grant = await self._keyring.grant_of(headers.get("authorization", ""))
                 scope.setdefault("state", {})["grant"] = grant
         except NotegroveError as refusal:

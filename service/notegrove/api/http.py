@@ -1,9 +1,11 @@
 """The HTTP application."""
 
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI
 
+from notegrove.api import reference
 from notegrove.api.admission import Admission
 from notegrove.api.explorer import page
 from notegrove.api.failures import Failure, install_handlers
@@ -32,7 +34,7 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
     app = FastAPI(
         title="notegrove",
         version=version("notegrove"),
-        # Both pages would load scripts from outside.
+        # Both pages would load scripts from outside, so `reference` serves its own.
         docs_url=None,
         redoc_url=None,
         responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}},
@@ -60,6 +62,16 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
         keys,
         operations,
         page,
+        reference,
     ):
         app.include_router(routes.router)
+    describe = app.openapi
+
+    def with_key() -> dict[str, Any]:
+        """The guard checks the key, so no route declares it."""
+        document = describe()
+        document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        return document | {"security": [{"key": []}, {}]}
+
+    app.openapi = with_key  # type: ignore[method-assign]
     return app

@@ -17,6 +17,7 @@ from notegrove.config.schema_file import load_schema
 from notegrove.config.settings import Settings
 from notegrove.contract.errors import Unavailable
 from notegrove.contract.times import system_clock
+from notegrove.curate.expiring import sweep
 from notegrove.curate.reembedding import WATCH_SECONDS
 from notegrove.domain.access import ADMIN
 from notegrove.domain.policies import Policies
@@ -29,6 +30,7 @@ from notegrove.local.server import LocalNeo4j
 from notegrove.memory.admin import Admin
 from notegrove.recall.hits import FLUSH_SECONDS, flush_hits
 from notegrove.runtime.engine import Engine, LlmWindow
+from notegrove.runtime.expiries import LOOK_SECONDS
 
 SYNC_SECONDS = 60
 PING_SECONDS = 5
@@ -101,6 +103,7 @@ def make_timers(engine: Engine, neo4j: LocalNeo4j | None) -> list[Timer]:
     policies = engine.policies
     timers: list[Timer] = [
         (FLUSH_SECONDS, partial(flush_hits, engine)),
+        (LOOK_SECONDS, partial(sweep, engine)),
         (min(30.0, 30 * policies.session_idle_minutes), partial(sessions.end_idle_sessions, engine)),
     ]
     if policies.auto_sync and policies.sync_folders:

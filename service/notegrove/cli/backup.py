@@ -10,7 +10,8 @@ from notegrove.client import Client
 from notegrove.contract.backup import ExportHeader, NamespaceRecord, NoteRecord, Record
 from notegrove.contract.errors import InvalidRequest
 from notegrove.formats.export_file import read_export
-from notegrove.formats.importing import BATCH_BYTES, Report
+from notegrove.formats.importing import BATCH_BYTES
+from notegrove.formats.report import Report
 from notegrove.integrations.files import replacing
 
 BATCH_RECORDS = 200

@@ -13,7 +13,7 @@ app = typer.Typer()
 
 @app.command("import")
 def import_(
-    path: Annotated[Path, Argument(help="An export, an OpenClaw or Cortex folder, Markdown, or JSON Lines.")],
+    path: Annotated[Path, Argument(help="A file, a folder or a zip: documents, chats, notes or an export.")],
     encoding: Annotated[str | None, Option(help="The file's encoding, if it is not recognised.")] = None,
     namespace: Annotated[
         str | None,
@@ -26,7 +26,7 @@ def import_(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Import an export, transcripts or notes. Importing again adds only what is new."""
+    """Import documents, chats, other memories or an export. Importing again adds only what is new."""
     from notegrove.cli.importing import import_path
     from notegrove.client import Client
 

@@ -2,23 +2,27 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from notegrove.cli.backup import restore_from
 from notegrove.cli.progress import progress_bar
 from notegrove.cli.terminal import print_json, remark
 from notegrove.client import Client
+from notegrove.contract.curation import NoteEdit
 from notegrove.contract.errors import InvalidRequest, NotegroveError
 from notegrove.contract.notes import NewNote, WriteResult
-from notegrove.formats.export_file import is_export
-from notegrove.formats.folders import find_sources, is_markdown
-from notegrove.formats.importing import Report, batches, import_sources
-from notegrove.formats.jsonl import read_notes
+from notegrove.formats.files import File
+from notegrove.formats.folders import find_sources
+from notegrove.formats.importing import batches, import_sources
+from notegrove.formats.json_kinds import NOTES, JsonKind, read_json
+from notegrove.formats.recognising import Kind, recognise
+from notegrove.formats.report import Report
 from notegrove.formats.sources import Source
 
-_KINDS = "an export, an OpenClaw state folder, a Cortex data folder, Markdown notes or a JSON Lines file"
+_KINDS = "documents, chats, Markdown notes, JSON Lines, an export, or an OpenClaw or Cortex folder"
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,13 @@ class RemoteDestination:
         await asyncio.sleep(0)
         return self.client.in_namespace(namespace).add_once(notes, mask_secrets=mask_secrets).results
 
+    async def edit(self, namespace: str, note_id: str, edit: NoteEdit) -> None:
+        await asyncio.sleep(0)
+        self.client.in_namespace(namespace).edit(note_id, **edit.model_dump(exclude_unset=True))
+
+    async def schema(self) -> dict[str, Any]:
+        return self.client.schema()
+
 
 def import_path(
     client: Client, path: Path, encoding: str | None, namespace: str | None, as_json: bool
@@ -48,32 +59,41 @@ def import_path(
     if path.exists() and not (path.is_file() or path.is_dir()):
         # A pipe would lose the bytes that are read to recognise its encoding.
         raise InvalidRequest(f"{path} is not a regular file. Name {_KINDS}.")
-    if path.suffix in (".sqlite", ".zst"):
+    if path.suffix in (".sqlite", ".zst") and not path.name.startswith("rollout-"):
         raise InvalidRequest(
             f"{path} cannot be read on its own. Name the OpenClaw state folder that holds it."
         )
-    report = Report(client.namespace, on_problem=remark)
+    report = Report(namespace=client.namespace, on_problem=remark)
     try:
         with _progress(report) as on_progress:
             size = max(1, path.stat().st_size if path.is_file() else 0)
-            if path.is_dir() or is_markdown(path):
-                _send_sources(client, path, encoding, report, on_progress)
-            elif is_export(path, encoding):
+            file = File.at(path, encoding)
+            kind = _kind_of(file)
+            if kind == "export":
                 restore_from(client, path, encoding, namespace, report, lambda read: on_progress(read / size))
+            elif isinstance(kind, JsonKind) and kind.name == NOTES:
+                _send_notes(client, file, kind, report, lambda read: on_progress(read / size))
             else:
-                _send_lines(client, path, encoding, report, lambda read: on_progress(read / size))
+                _send_sources(client, path, encoding, report, on_progress)
     except NotegroveError:
         if report.stored or report.duplicate:
             remark(f"Stopped after {report.summary()}. The same command goes on from there.")
         raise
     if as_json:
-        print_json(report.as_json())
+        print_json(report.model_dump())
     else:
         print(report.summary())
         if set(report.stored_by_namespace) - {report.namespace}:
             for namespace, count in sorted(report.stored_by_namespace.items()):
                 remark(f"{count:>7,} in {namespace}")
-    return not (report.refused or report.skipped)
+    return not report.failures and bool(report.sources_read or report.sources_unchanged or not report.files)
+
+
+def _kind_of(file: File) -> Kind | None:
+    """None for a folder, and for a file whose fault the report will name."""
+    with suppress(InvalidRequest, OSError):
+        return recognise(file)
+    return None
 
 
 @contextmanager
@@ -92,10 +112,11 @@ def _send_sources(
         raise InvalidRequest(f"{path} holds nothing to import. Name {_KINDS}.")
 
 
-def _send_lines(
-    client: Client, path: Path, encoding: str | None, report: Report, on_read: Callable[[int], None]
+def _send_notes(
+    client: Client, file: File, kind: JsonKind, report: Report, on_read: Callable[[int], None]
 ) -> None:
-    for batch in batches(read_notes(path, encoding, on_read), report):
+    """A file of notes that is named again is meant again, so it brings back what was erased."""
+    for batch in batches(read_json(file, kind, on_read), report):
         results = client.add_many(entry.note for entry in batch).results
         for entry, result in zip(batch, results, strict=True):
             report.count(client.namespace, entry.where, result)

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from notegrove.cli import terminal
-from notegrove.cli.options import AsOf, Json, Namespace, NoteId
+from notegrove.cli.options import AsOf, Json, Namespace, NoteId, Where
 from notegrove.contract.errors import NotConfigured
 
 app = typer.Typer()
@@ -39,6 +39,7 @@ def search(
     supplied_tags: SuppliedTags = None,
     speaker: Speakers = None,
     session: Sessions = None,
+    metadata: Where = None,
     exclude_session: ExcludeSession = None,
     since: Since = None,
     until: Until = None,
@@ -140,6 +141,7 @@ def list_(
     supplied_tags: SuppliedTags = None,
     speaker: Speakers = None,
     session: Sessions = None,
+    metadata: Where = None,
     exclude_session: ExcludeSession = None,
     since: Since = None,
     until: Until = None,

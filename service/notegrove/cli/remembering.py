@@ -8,7 +8,7 @@ import typer
 from typer import Argument, BadParameter, Option
 
 from notegrove.cli import terminal
-from notegrove.cli.options import Json, Namespace, NoteId, Yes
+from notegrove.cli.options import Json, Namespace, NoteId, Where, Yes
 from notegrove.contract.errors import InvalidRequest, NotegroveError, NotFound
 
 if TYPE_CHECKING:
@@ -30,10 +30,13 @@ _CLEARABLE = (
     "entities",
     "relations",
     "metadata",
+    "source",
+    "expires_at",
     "supersedes",
 )
 
 Time = Annotated[str | None, Option("--time", metavar="TIME", help="When it happened, in ISO 8601.")]
+ExpiresAt = Annotated[str | None, Option(metavar="TIME", help="When it is to be erased.")]
 Speaker = Annotated[str | None, Option(metavar="NAME", help="Who said it.")]
 Role = Annotated[
     str | None, Option(help="user, assistant, tool or system. The default follows from the speaker.")
@@ -61,6 +64,7 @@ def add(
     entities: Entities = None,
     relations: Relations = None,
     pinned: Annotated[bool, Option("--pinned", help="Never let it decay.")] = False,
+    expires_at: ExpiresAt = None,
     key: Annotated[str | None, Option(help="Adding one key twice stores one note.")] = None,
     supersedes: Supersedes = None,
     namespace: Namespace = "default",
@@ -80,6 +84,7 @@ def add(
         "tags": tags,
         "entities": entities,
         "pinned": pinned,
+        "expires_at": expires_at,
         "key": key,
         "supersedes": supersedes,
     }
@@ -113,6 +118,7 @@ def edit(
     entities: Entities = None,
     relations: Relations = None,
     pinned: Annotated[bool | None, Option("--pinned/--no-pinned", help="Never let it decay.")] = None,
+    expires_at: ExpiresAt = None,
     supersedes: Supersedes = None,
     clear: Annotated[
         list[str] | None, Option(metavar="FIELD", help="Empty a field, such as tags. Repeatable.")
@@ -133,6 +139,7 @@ def edit(
         "tags": tags,
         "entities": entities,
         "pinned": pinned,
+        "expires_at": expires_at,
         "supersedes": supersedes,
     }
     fields: dict[str, Any] = {name: value for name, value in offered.items() if value is not None}
@@ -159,6 +166,7 @@ def forget(
     entity: Annotated[
         str | None, Option(metavar="NAME", help="Erase every note that holds this name.")
     ] = None,
+    where: Where = None,
     everything: Annotated[bool, Option("--all", help="Erase the whole namespace.")] = False,
     yes: Yes = False,
     namespace: Namespace = "default",
@@ -167,8 +175,8 @@ def forget(
     """Erase notes for good, with their history and all that was made from them."""
     from notegrove.client import Client
 
-    if sum([bool(note_ids), session is not None, entity is not None, everything]) != 1:
-        raise BadParameter("give ids, or one of --session, --entity and --all.")
+    if sum([bool(note_ids), session is not None, entity is not None, where is not None, everything]) != 1:
+        raise BadParameter("give ids, or one of --session, --entity, --where and --all.")
     if not (note_ids or yes or (sys.stdin and sys.stdin.isatty())):
         raise BadParameter("there is no terminal to ask on, so add --yes to erase.")
     failures: list[NotegroveError] = []
@@ -177,10 +185,14 @@ def forget(
             receipt, failures = _forget_each(client, note_ids)
         else:
             if not yes:
-                question = f"Erase {_extent(client, session, entity)} the namespace {namespace!r}, for good?"
+                question = (
+                    f"Erase {_extent(client, session, entity, where)} the namespace {namespace!r}, for good?"
+                )
                 typer.confirm(terminal.plain(question), abort=True, err=True)
             if session is not None:
                 receipt = client.forget_session(session)
+            elif where is not None:
+                receipt = client.forget_matching({"metadata": where})
             else:
                 receipt = client.forget_namespace() if entity is None else client.forget_entity(entity)
     if receipt.notes or not failures:
@@ -207,7 +219,9 @@ def _forget_each(client: "Client", note_ids: list[str]) -> tuple["Receipt", list
     return receipt, failures
 
 
-def _extent(client: "Client", session: str | None, entity: str | None) -> str:
+def _extent(client: "Client", session: str | None, entity: str | None, where: str | None) -> str:
+    if where is not None:
+        return f"{_counted(client.forget_matching({'metadata': where}, dry_run=True).notes, 'note')} in"
     if session is not None:
         return f"every note of the session {session!r} in"
     if entity is not None:

@@ -8,6 +8,7 @@ from notegrove.client.base import DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, Base
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from os import PathLike
 
     import httpx
 
@@ -44,6 +45,22 @@ class AsyncClient(BaseClient):
     async def add_many(self, notes: Iterable[models.NoteLike]) -> models.WriteReply:
         """Stores up to 1,000 notes, and gives a result for each, in order. Some may be `refused`."""
         return await self._run(self._calls.add_many(notes))
+
+    async def add_messages(
+        self, messages: Iterable[object], **options: Unpack[models.MessageOptions]
+    ) -> models.MessagesReply:
+        """Stores the new turns of an OpenAI- or Anthropic-style list. Sending the whole history again is safe."""
+        return await self._run(self._calls.add_messages(messages, options))
+
+    async def add_document(
+        self,
+        file: str | PathLike[str] | bytes | BinaryIO,
+        *,
+        name: str | None = None,
+        **options: Unpack[models.UploadOptions],
+    ) -> models.ImportReport:
+        """Uploads a path, bytes or an open file. A later one of the same `name` replaces it."""
+        return await self._run(self._calls.add_document(file, name, options))
 
     async def search(self, query: str, **options: Unpack[models.QueryOptions]) -> models.SearchReply:
         """The notes that fit the query, best first."""
@@ -109,6 +126,10 @@ class AsyncClient(BaseClient):
     async def forget_entity(self, name: str, *, dry_run: bool = False) -> models.Receipt:
         """Erases an entity, its aliases and every note that holds one of those names."""
         return await self._run(self._calls.forget_entity(name, dry_run))
+
+    async def forget_matching(self, filters: models.FiltersLike, *, dry_run: bool = False) -> models.Receipt:
+        """Erases every note that passes the filters."""
+        return await self._run(self._calls.forget_matching(filters, dry_run))
 
     async def forget_namespace(self) -> models.Receipt:
         """Erases all that this client's namespace holds."""
@@ -243,7 +264,7 @@ class AsyncClient(BaseClient):
                 await asyncio.sleep(step.wait_seconds)
             try:
                 outcome = await self._http.request(
-                    step.method, step.path, params=step.params, content=step.body
+                    step.method, step.path, params=step.params, content=step.body, headers=step.headers
                 )
             except httpx.RequestError as error:
                 outcome = error

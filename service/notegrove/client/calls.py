@@ -1,14 +1,16 @@
 """Each route as a plan: the request to send and the reply to expect. No I/O happens here."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from pydantic import RootModel, ValidationError
+from pydantic import BaseModel, RootModel, ValidationError
 
 from notegrove.client import models, wire
 from notegrove.client.exchange import Exchange, M, Plan, Step
+from notegrove.client.uploading import Uploadable, upload_step
 from notegrove.client.writing import write
 from notegrove.contract import curation
 from notegrove.contract.backup import RestoreRequest
@@ -20,7 +22,7 @@ from notegrove.contract.keys import NewKey
 from notegrove.contract.notes import WriteRequest
 from notegrove.contract.profile import ProfileRequest
 from notegrove.contract.search import AnswerRequest, ContextRequest, SearchRequest
-from notegrove.contract.sources import CursorQuery, Cursors, NewCursor
+from notegrove.contract.sources import CursorQuery, Cursors, Given, Messages, NewCursor
 
 
 @dataclass
@@ -41,6 +43,20 @@ class Calls:
         return self._write(
             "/v1/notes", [{"content": note} if isinstance(note, str) else note for note in notes]
         )
+
+    def add_messages(
+        self, messages: Iterable[object], options: models.MessageOptions
+    ) -> Plan[models.MessagesReply]:
+        # The providers' libraries give their replies as Pydantic models.
+        plain = [each.model_dump(mode="json") if isinstance(each, BaseModel) else each for each in messages]
+        request = self._request(Messages, messages=plain, **options)
+        return self._send("POST", "/v1/messages", request, models.MessagesReply)
+
+    def add_document(
+        self, file: Uploadable, name: str | None, options: models.UploadOptions
+    ) -> Plan[models.ImportReport]:
+        step = upload_step(self._request(Scoped).namespace, file, name, _checked(Given, _given(**options)))
+        return Exchange(self.url, self.retries, repeatable=True).send(step, models.ImportReport)
 
     def search(self, query: str, options: models.QueryOptions) -> Plan[models.SearchReply]:
         request = self._request(SearchRequest, query=query, **options)
@@ -95,6 +111,11 @@ class Calls:
         send = self._send if dry_run else self._send_once
         request = self._request(_Erasure, dry_run=bool(dry_run))
         return send("DELETE", f"/v1/entities/{_name(name)}", request, models.Receipt)
+
+    def forget_matching(self, filters: models.FiltersLike, dry_run: bool) -> Plan[models.Receipt]:
+        send = self._send if dry_run else self._send_once
+        request = self._request(curation.Erasure, filters=filters, dry_run=bool(dry_run))
+        return send("POST", "/v1/erase", request, models.Receipt)
 
     def forget_namespace(self) -> Plan[models.Receipt]:
         return self._erase(f"/v1/namespaces/{_name(self.namespace)}")
@@ -173,7 +194,8 @@ class Calls:
         return self._send("POST", "/v1/sources", self._request(NewCursor, name=name, cursor=cursor), Cursors)
 
     def _request(self, kind: type[M], /, **fields: object) -> M:
-        return _checked(kind, {"namespace": self.namespace, **_given(**fields)})
+        own = {} if fields.get("namespaces") is not None else {"namespace": self.namespace}
+        return _checked(kind, own | _given(**fields))
 
     def _write(
         self, path: str, notes: Sequence[object], mask_secrets: bool = False
@@ -216,7 +238,10 @@ def _checked(kind: type[M], fields: object) -> M:
 def _step(method: str, path: str, request: Request) -> Step:
     if method in ("POST", "PATCH"):
         return Step(method, path, body=request.model_dump_json(exclude_unset=True))
-    return Step(method, path, params=request.model_dump(mode="json", exclude_unset=True))
+    given = request.model_dump(mode="json", exclude_unset=True)
+    return Step(
+        method, path, {name: json.dumps(v) if isinstance(v, dict) else v for name, v in given.items()}
+    )
 
 
 def _name(name: str) -> str:

@@ -26,7 +26,8 @@ class Step:
     method: str
     path: str
     params: Mapping[str, Any] | None = None
-    body: str | None = None
+    body: str | bytes | None = None
+    headers: Mapping[str, str] | None = None
     wait_seconds: float = 0
 
 

@@ -33,11 +33,13 @@ from notegrove.contract.notes import (
     WriteResult,
 )
 from notegrove.contract.profile import Profile
-from notegrove.contract.search import Answer, Context, Filters, Hit, SearchReply
+from notegrove.contract.search import Answer, Citation, Context, Filters, Hit, SearchReply
+from notegrove.contract.sources import ImportReport, MessagesReply
 
 __all__ = [
     "Answer",
     "ApiKey",
+    "Citation",
     "ConflictPage",
     "Context",
     "CreatedKey",
@@ -54,8 +56,11 @@ __all__ = [
     "GraphReply",
     "History",
     "Hit",
+    "ImportReport",
     "KeyPage",
     "LinkedNote",
+    "MessageOptions",
+    "MessagesReply",
     "NamespacePage",
     "NewEntity",
     "NewNote",
@@ -72,6 +77,7 @@ __all__ = [
     "Revision",
     "SearchReply",
     "Status",
+    "UploadOptions",
     "When",
     "WriteReply",
     "WriteResult",
@@ -115,6 +121,22 @@ class QueryOptions(TypedDict, total=False):
     filters: FiltersLike
     track_hits: bool
     explain: bool
+    namespaces: Sequence[str] | None
+
+
+class UploadOptions(TypedDict, total=False):
+    """What every note gets."""
+
+    tags: Sequence[str] | None
+    metadata: Mapping[str, Any] | None
+    expires_at: When
+
+
+class MessageOptions(UploadOptions, total=False):
+    session: str | None
+    speaker: str | None
+    time: When
+    mask_secrets: bool
 
 
 class GraphOptions(TypedDict, total=False):

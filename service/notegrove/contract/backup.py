@@ -141,8 +141,10 @@ class Revisable(Request):
     relations: list[Triple] = []
     listed: list[str] = []
     """The keys of those ends of its relations that were also listed as entities."""
+    source: Attribute | None = None
     metadata: Metadata = Field(default_factory=dict)
     pinned: bool = False
+    expires_at: Instant | None = None
     version: Count = 1
     made_by: Attribute | None = None
     generated: GeneratedRecord = GeneratedRecord()

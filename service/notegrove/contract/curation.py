@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from notegrove.contract import limits
 from notegrove.contract.base import (
@@ -86,6 +86,22 @@ class Receipt(Reply):
         total = Receipt(**{name: value + getattr(other, name) for name, value in self})
         del total.note_ids[limits.PAGE :]
         return total
+
+
+class Erasure(Scoped):
+    filters: Filters
+    dry_run: bool = False
+    """Only count what would go."""
+
+    @field_validator("filters")
+    @classmethod
+    def _chooses(cls, filters: Filters) -> Filters:
+        if not any(value for name, value in filters if name != "include_superseded"):
+            raise ValueError("name at least one; DELETE /v1/namespaces/{name} erases everything")
+        # In a search an empty list lets every note through, which here would erase what nobody chose.
+        if empty := [name for name in sorted(filters.model_fields_set) if getattr(filters, name) in ([], {})]:
+            raise ValueError(f"{empty[0]} is empty; give it a value or leave it out")
+        return filters
 
 
 class EntityListing(Scoped, Paged):

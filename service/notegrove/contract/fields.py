@@ -9,7 +9,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from notegrove.contract.base import Attribute, Metadata, Name, Names, Request, Role
+from notegrove.contract.base import Attribute, Key, Metadata, Moment, Name, Names, Request, Role
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,14 @@ class NoteAttributes(Request):
     tags: Annotated[Names, Use(searched=True, joined=True)] = Field(default_factory=list)
     context: Annotated[Attribute | None, Use(searched=True)] = None
     outcome: Annotated[Attribute | None, Use(searched=True)] = None
+    source: Annotated[Key | None, Use()] = None
+    """Where it came from, such as a document and its page. Context cites it."""
     metadata: Annotated[Metadata | None, Use()] = None
-    """Any JSON object. It is returned unchanged."""
+    """Any JSON object. It is returned unchanged, and filters can ask for its values."""
     pinned: Annotated[bool, Use(joined=True, personal=False)] = False
     """A pinned note never decays."""
+    expires_at: Annotated[Moment | None, Use(personal=False)] = None
+    """From then on it is erased, with all that was made from it."""
 
 
 def _used(how: Callable[[Use], bool]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ Written by scripts/generate.py from fields.py. Do not edit.
 """
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, Literal, TypedDict
 
 from pydantic import BaseModel, Field
@@ -13,14 +14,16 @@ from notegrove.contract.base import Reply
 
 class ShownAttributes(Reply):
     speaker: str | None
-    role: Literal["user", "assistant", "tool", "system"] | None
+    role: Literal["user", "assistant", "tool", "system"] | None = None
     type: str | None
     keywords: list[str]
     tags: list[str]
     context: str | None
     outcome: str | None
+    source: str | None = None
     metadata: dict[str, Any]
     pinned: bool
+    expires_at: datetime | None = None
 
 
 class StoredAttributes(BaseModel):
@@ -31,8 +34,10 @@ class StoredAttributes(BaseModel):
     tags: list[str] = Field(default_factory=list)
     context: str | None = None
     outcome: str | None = None
+    source: str | None = None
     metadata: dict[str, Any] = Field(default_factory=dict)
     pinned: bool = False
+    expires_at: datetime | None = None
 
 
 class GivenAttributes(TypedDict, total=False):
@@ -43,5 +48,7 @@ class GivenAttributes(TypedDict, total=False):
     tags: Sequence[str] | None
     context: str | None
     outcome: str | None
+    source: str | None
     metadata: dict[str, Any] | None
     pinned: bool
+    expires_at: datetime | str | None

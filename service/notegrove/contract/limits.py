@@ -10,6 +10,7 @@ ATTRIBUTE_CHARACTERS = 20_000
 METADATA_BYTES = 256 * 1024
 NESTING = 32
 NOTES_PER_BATCH = 1_000
+MESSAGES = 20_000
 ITEMS_PER_NOTE = 1_000
 # Entities, aliases and relations, over all its notes.
 ITEMS_PER_REQUEST = 50_000
@@ -22,6 +23,9 @@ EDGES = 2_000
 CONTEXT_TOKENS = 100_000
 FILTER_VALUES = 50
 FILTER_COMBINATIONS = 100
+# The values of a note's metadata that filters see, and those that a filter may ask for.
+FILTERED_METADATA, METADATA_FILTER_VALUES = 1_000, 200
+NAMESPACES_PER_QUERY = 10
 # The most that Neo4j indexes.
 DIMENSIONS = 4_096
 # The most that any reader of JSON holds exactly.

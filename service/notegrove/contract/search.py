@@ -7,12 +7,14 @@ from pydantic import Field, model_validator
 
 from notegrove.contract import limits
 from notegrove.contract.base import (
+    DEFAULT_NAMESPACE,
     AnyCase,
     Key,
     LastMoment,
     Layer,
     Moment,
     Name,
+    Namespace,
     NotBlank,
     NullIsEmpty,
     OneOrMany,
@@ -21,6 +23,7 @@ from notegrove.contract.base import (
     Scoped,
 )
 from notegrove.contract.graph import Edge
+from notegrove.contract.metadata_filter import MetadataFilter
 from notegrove.contract.notes import Note, Usage
 
 _Few = Field(max_length=limits.FILTER_VALUES)
@@ -37,6 +40,8 @@ class Filters(Request):
     """The same, but tags that the service generated do not count."""
     speaker: Annotated[list[Name], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
     session: Annotated[list[Key], _Few, OneOrMany, NullIsEmpty] = Field(default_factory=list)
+    metadata: MetadataFilter = Field(default_factory=dict)
+    """By key: a value, a list of which any will do, or a range of numbers or times such as `{"gte": 3}`."""
     exclude_session: Key | None = None
     """Leaves out one session, usually the current one."""
     since: Moment | None = None
@@ -67,6 +72,16 @@ class Query(Scoped):
     track_hits: bool = True
     """Notes that are recalled often decay more slowly."""
     explain: bool = False
+    namespaces: (
+        Annotated[list[Namespace], Field(min_length=1, max_length=limits.NAMESPACES_PER_QUERY)] | None
+    ) = None
+    """In place of `namespace`: several to search together."""
+
+    @model_validator(mode="after")
+    def _one_way(self) -> Self:
+        if self.namespaces and "namespace" in self.model_fields_set:
+            raise ValueError("give namespace or namespaces, not both")
+        return self
 
 
 class SearchRequest(Query):
@@ -90,6 +105,7 @@ class Explanation(Reply):
 
 
 class Hit(Note):
+    namespace: str = DEFAULT_NAMESPACE
     score: float
     excerpt: str | None = None
     """The part of a long note that matched."""
@@ -109,11 +125,19 @@ class ContextRequest(Query):
     """The most notes to pack."""
 
 
+class Citation(Reply):
+    id: str
+    namespace: str
+    source: str | None
+
+
 class Context(Reply):
     text: str
     """Ready for a prompt. Empty when nothing is relevant."""
     tokens: int
     note_ids: list[str]
+    notes: list[Citation] = Field(default_factory=list)
+    """The same notes, each with where it lies and where it came from."""
     facts: list[Edge] = Field(default_factory=list)
     """The current facts that the text holds, with the notes behind them."""
     degraded: list[str]

@@ -27,7 +27,8 @@ from notegrove.providers.embedder import Vector
 from notegrove.runtime.tenant import Tenant
 from notegrove.runtime.traffic import LIGHT_CHARACTERS
 
-_PLAIN_FIELDS = {"content", "time", *fields.ATTRIBUTES}
+# Going back to an expiry that has passed would erase the note.
+_PLAIN_FIELDS = {"content", "time", *fields.ATTRIBUTES} - {"expires_at"}
 # What the vectors, passages and signatures of a note are made from, and what decides whether it is read.
 _INDEXED_FIELDS = ("content", "time", "is_from_program", *fields.EMBEDDED)
 ATTEMPTS = 5
@@ -94,6 +95,7 @@ async def _apply(
         plan = await make_plan(await notes.get(tenant.reader, note_id))
         if await tenant.write(partial(_commit, tenant, plan, await _embed(tenant, plan), expected_version)):
             tenant.engine.doorbell.ring()
+            tenant.engine.expiries.changed()
             await refresh_rules_file(tenant, only_if_present=plan.seen.layer != "rule")
             return
     raise Conflict("others keep editing this note; try again")

@@ -1,16 +1,18 @@
 """Erasing a note, a session, an entity or a namespace, so that no query can find it again."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from notegrove.contract import limits
-from notegrove.contract.curation import Receipt
+from notegrove.contract.curation import Erasure, Receipt
 from notegrove.contract.errors import NotFound
 from notegrove.contract.ids import erased_id
 from notegrove.curate.entities import family_of
 from notegrove.curate.holders import clean_note, find_holders
+from notegrove.domain.selection import Selection
 from notegrove.graph import audit, erasure, notes
-from notegrove.graph.database import Transaction
+from notegrove.graph.database import Reader, Transaction
 from notegrove.ingest.retraction import Retraction
 from notegrove.ingest.rules_file import refresh_rules_file
 from notegrove.runtime.tenant import Tenant
@@ -21,6 +23,8 @@ log = logging.getLogger(__name__)
 NOTES_PER_COMMIT = 500
 NODES_PER_COMMIT = 2_000
 
+Finder = Callable[[Reader], Awaitable[list[str]]]
+
 
 async def erase_note(tenant: Tenant, note_id: str) -> Receipt:
     await notes.get(tenant.reader, note_id)
@@ -28,11 +32,33 @@ async def erase_note(tenant: Tenant, note_id: str) -> Receipt:
 
 
 async def erase_session(tenant: Tenant, session: str) -> Receipt:
-    receipt = Receipt()
-    while ids := await notes.in_session(tenant.reader, session, NOTES_PER_COMMIT):
-        receipt += await _erase(tenant, ids, "session.erased")
+    find = partial(notes.in_session, session=session, limit=NOTES_PER_COMMIT)
+    receipt = await erase_found(tenant, find, "session.erased")
     if not receipt.notes:
         raise NotFound(f"the namespace {tenant.namespace!r} has no session {session!r}")
+    return receipt
+
+
+async def erase_matching(tenant: Tenant, request: Erasure) -> Receipt:
+    """Superseded notes go too."""
+    filters = request.filters.model_copy(update={"include_superseded": True})
+    selection = Selection.of(filters, None, tenant.engine.clock(), tenant.schema)
+    # Chosen once, so that what a dry run counts is what goes, and no event that is made again meanwhile.
+    matching = await notes.matching(tenant.reader, selection)
+    if request.dry_run:
+        ids = await erasure.with_derived(tenant.reader, matching)
+        return Receipt(notes=len(ids), note_ids=ids[: limits.PAGE])
+    receipt = Receipt()
+    for start in range(0, len(matching), NOTES_PER_COMMIT):
+        receipt += await _erase(tenant, matching[start : start + NOTES_PER_COMMIT], "filter.erased")
+    return receipt
+
+
+async def erase_found(tenant: Tenant, find: Finder, action: str) -> Receipt:
+    """Until `find` gives no more. It runs again under the lock, so that an edit that came first counts."""
+    receipt = Receipt()
+    while await find(tenant.reader):
+        receipt += await _erase(tenant, find, action)
     return receipt
 
 
@@ -70,10 +96,11 @@ async def erase_namespace(tenant: Tenant) -> Receipt:
     return receipt
 
 
-async def _erase(tenant: Tenant, ids: list[str], action: str) -> Receipt:
+async def _erase(tenant: Tenant, chosen: list[str] | Finder, action: str) -> Receipt:
     async def work(tx: Transaction) -> Receipt:
         retraction = Retraction(tenant.engine, tx)
-        await audit.record(tx, tenant.actor, [(action, list(map(erased_id, await retraction.erase(ids))))])
+        if erased := await retraction.erase(chosen if isinstance(chosen, list) else await chosen(tx)):
+            await audit.record(tx, tenant.actor, [(action, list(map(erased_id, erased)))])
         return await retraction.finish()
 
     receipt = await tenant.write(work, create=False, erasing=True)

@@ -41,6 +41,8 @@ class Candidate:
     made_by: str = ""
     is_extract: bool = False
     """It is an event that was made without an LLM, and so only repeats what turns say."""
+    namespace: str = ""
+    source: str = ""
     last_hit_at: datetime | None = None
     span: tuple[int, int] | None = None
     repeated_at: datetime | None = None

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from notegrove.contract.fields import searched_texts
-from notegrove.contract.ids import digest
 from notegrove.domain.records import KEYLESS, StoredNote
 from notegrove.language.compounds import compound_parts, search_terms
 from notegrove.language.dates import day_term, find_dates, month_term
 from notegrove.language.text import fold, parts, terms
 
 # Raise it when the terms, traits, scope, heading or signatures of a stored note would come out differently.
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 
 # Stands between the terms of what the user wrote and the terms of generated attributes.
 GENERATED_MARK = " | "
@@ -102,20 +101,3 @@ def _ends_asking(text: str) -> bool:
     text = text.rstrip()
     endings = [text, text[: text.rfind("[") + 1]] if text.endswith("]") else [text]
     return any(_ASKS_BACKWARDS.match(ending[::-1]) for ending in endings)
-
-
-def scope_token(namespace: str, field: str = "", value: str = "") -> str:
-    """Stands for a namespace, or for one value of a filter within it. Matches are checked again."""
-    return digest(namespace, field, fold(value) if field.endswith("tags") else value)[:14]
-
-
-def scope(namespace: str, note: StoredNote) -> str:
-    facets = [
-        ("layer", note.layer),
-        ("type", note.type),
-        ("speaker", note.speaker),
-        ("session", note.session),
-    ]
-    facets += [("tags", tag) for tag in note.all_tags] + [("supplied_tags", tag) for tag in note.tags]
-    tokens = [scope_token(namespace, field, value) for field, value in facets if value]
-    return " ".join([scope_token(namespace), *tokens])

@@ -7,7 +7,7 @@ from notegrove.domain.question import Question
 from notegrove.language.dates import find_dates
 from notegrove.language.text import count_tokens, cut_to_tokens, one_line, sentences, terms
 
-QUOTE_TOKENS = 70
+QUOTE_TOKENS, SOURCE_TOKENS = 70, 40
 MOST_REMARKS = 3
 # A sentence with this share of the expected terms of the best one may be what bears on a request.
 TELLING_SHARE = 0.5
@@ -28,6 +28,8 @@ def note_line(hit: Candidate, text: str | None = None, budget: int | None = None
         remarks.append(_what_ended(hit, [fact.target for fact in ended]))
     elif hit.is_replaced:
         remarks.append("may be out of date")
+    if hit.source:
+        remarks.append(f"from {cut_to_tokens(hit.source, SOURCE_TOKENS)}")
     if hit.span and hit.span[0] and not text.startswith("…"):
         text = f"…{text}"
     line = one_line(

@@ -8,6 +8,7 @@ from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.search import Filters
 from notegrove.contract.times import BEGINNING, HORIZON
 from notegrove.domain.schema import Schema
+from notegrove.domain.scope import Condition, any_token, metadata_condition, scope_token
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Selection:
 
     @property
     def is_filtered(self) -> bool:
-        return bool(self.is_timed or self.facets or self.tags or self.filters.exclude_session)
+        return bool(self.is_timed or self.facets or self.is_narrow or self.filters.exclude_session)
 
     @property
     def facets(self) -> dict[str, list[str]]:
@@ -49,6 +50,17 @@ class Selection:
         return {name: values for name in names if (values := getattr(self.filters, name))}
 
     @property
-    def tags(self) -> list[tuple[str, str]]:
-        """Each tag that a note must have, after the filter that asks for it."""
-        return [(name, tag) for name in ("tags", "supplied_tags") for tag in getattr(self.filters, name)]
+    def is_narrow(self) -> bool:
+        """It filters by what the vector index cannot."""
+        return bool(self.filters.tags or self.filters.supplied_tags or self.filters.metadata)
+
+    def conditions(self, namespace: str) -> list[Condition]:
+        """All that a note's scope must meet."""
+        chosen = [(name, [tag]) for name in ("tags", "supplied_tags") for tag in getattr(self.filters, name)]
+        return [
+            *(
+                any_token([scope_token(namespace, name, value) for value in values])
+                for name, values in (*self.facets.items(), *chosen)
+            ),
+            *(metadata_condition(namespace, *asked) for asked in self.filters.metadata.items()),
+        ]

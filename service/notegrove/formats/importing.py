@@ -2,20 +2,26 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from dataclasses import replace
 from typing import Any, Protocol
 
 from notegrove.contract import limits
-from notegrove.contract.errors import InvalidRequest
+from notegrove.contract.curation import NoteEdit
+from notegrove.contract.errors import Conflict, InvalidRequest, NotFound
 from notegrove.contract.notes import NewNote, WriteResult
+from notegrove.contract.sources import ImportedFile
+from notegrove.domain.schema import type_key
+from notegrove.formats.files import NotWanted
 from notegrove.formats.jsonl import Entry, Skipped
-from notegrove.formats.sources import LeftOut, Source, place_name
+from notegrove.formats.report import Report
+from notegrove.formats.sources import Amendment, Delta, LeftOut, Source, place_name
 
 BATCH_NOTES = 100
 BATCH_BYTES = 1 << 20
-# A report lists only the first problems, so that memory stays flat.
-LISTED_PROBLEMS = 1_000
+# For a relation of a type that the schema lacks. Its note keeps the words.
+UNTYPED_RELATION = "related_to"
+_UNREADABLE = (InvalidRequest, OSError, UnicodeError)
 
 
 class Destination(Protocol):
@@ -27,72 +33,9 @@ class Destination(Protocol):
         self, namespace: str, notes: Sequence[NewNote], mask_secrets: bool
     ) -> list[WriteResult]: ...
 
+    async def edit(self, namespace: str, note_id: str, edit: NoteEdit) -> None: ...
 
-@dataclass
-class Report:
-    namespace: str
-    stored: int = 0
-    duplicate: int = 0
-    refused: int = 0
-    skipped: int = 0
-    left_out: int = 0
-    rejected_relations: int = 0
-    warnings: int = 0
-    masked_secrets: int = 0
-    sources_read: int = 0
-    sources_unchanged: int = 0
-    stored_by_namespace: dict[str, int] = field(default_factory=dict)
-    problems: list[dict[str, str]] = field(default_factory=list)
-    on_problem: Callable[[str], None] | None = None
-
-    def skip(self, line: Skipped) -> None:
-        on_purpose = isinstance(line, LeftOut)
-        self.left_out += on_purpose
-        self.skipped += not on_purpose
-        self._problem(line.where, "left out" if on_purpose else "skipped", line.reason)
-
-    def count(self, namespace: str, where: str, result: WriteResult) -> None:
-        if result.status == "stored":
-            self.stored += 1
-            self.stored_by_namespace[namespace] = self.stored_by_namespace.get(namespace, 0) + 1
-        self.duplicate += result.status == "duplicate"
-        self.refused += result.status == "refused"
-        self.rejected_relations += len(result.rejected_relations)
-        self.warnings += len(result.warnings)
-        self.masked_secrets += result.masked_secrets
-        if result.error:
-            self._problem(where, "refused", result.error.message)
-        for rejected in result.rejected_relations:
-            fact = rejected.relation
-            self._problem(
-                where, "rejected relation", f"{fact.source} {fact.type} {fact.target}: {rejected.reason}"
-            )
-        for warning in result.warnings:
-            self._problem(where, "warning", warning)
-
-    def summary(self) -> str:
-        counts = f"{self.stored} stored, {self.duplicate} duplicate, {self.refused} refused, {self.skipped} skipped"
-        extras = {
-            "left out": self.left_out,
-            "rejected relations": self.rejected_relations,
-            "warnings": self.warnings,
-            "masked secrets": self.masked_secrets,
-            "unchanged sources": self.sources_unchanged,
-        }
-        return counts + "".join(f"; {name}: {count}" for name, count in extras.items() if count)
-
-    def as_json(self) -> dict[str, Any]:
-        fields = asdict(replace(self, on_problem=None))
-        del fields["on_problem"]
-        return fields
-
-    def _problem(self, where: str, kind: str, reason: str) -> None:
-        # File names and the texts of other programs may hold what is not Unicode.
-        where, reason = (text.encode(errors="replace").decode() for text in (where, reason))
-        if self.on_problem:
-            self.on_problem(f"{where}: {kind}: {reason}")
-        if len(self.problems) < LISTED_PROBLEMS:
-            self.problems.append({"where": where, "kind": kind, "reason": reason})
+    async def schema(self) -> dict[str, Any]: ...
 
 
 def batches(lines: Iterable[Entry | Skipped], report: Report) -> Iterator[list[Entry]]:
@@ -122,7 +65,7 @@ async def import_sources(
     sources = []
     for item in found:
         if isinstance(item, Skipped):
-            report.skip(item)
+            report.skip_file(item)
         else:
             sources.append(item)
     places = await _cursors(destination, {_place(source) for source in sources if not source.placed})
@@ -149,31 +92,90 @@ async def _import(
 ) -> None:
     try:
         delta = await asyncio.to_thread(source.read, json.loads(saved or "{}"))
-    except (InvalidRequest, OSError, UnicodeError) as error:
-        report.skip(Skipped(str(source.path), str(error)))
+    except _UNREADABLE as error:
+        report.skip_file(_unread(source, error))
         return
     if delta is None:
         report.sources_unchanged += not source.listing
+        report.files += [ImportedFile(file=source.label, status="unchanged")] if source.label else []
         return
     report.sources_read += not source.listing
-    if source.home not in (None, source.namespace) and not saved:
-        await destination.save_cursor(*_place(source), source.namespace)
+    try:
+        if source.home not in (None, source.namespace) and not saved:
+            await destination.save_cursor(*_place(source), source.namespace)
+        refused = await _send(source, delta, destination, report, on_share)
+        for amendment in delta.amendments:
+            report.updated += await _amend(source.namespace, amendment, destination)
+        failures = report.failures
+        further = [
+            replace(each, captured=True) if source.captured and isinstance(each, Source) else each
+            for each in delta.further
+        ]
+        await import_sources(further, destination, report, on_share)
+    finally:
+        delta.close()
+    if refused is None or report.failures > failures:
+        return
+    # Last, so that an import that is cut short reads the same again.
+    if cursor := (delta.despite and delta.despite(refused)) if refused else delta.cursor:
+        await destination.save_cursor(source.namespace, source.name, json.dumps(cursor))
+
+
+async def _send(
+    source: Source, delta: Delta, destination: Destination, report: Report, on_share: Callable[[float], None]
+) -> set[str | None] | None:
+    """The ids that were refused, or None if the source broke off. What came before the break is stored."""
+    broken: list[Skipped] = []
+
+    def lines() -> Iterator[Entry | Skipped]:
+        try:
+            yield from delta.lines
+        except _UNREADABLE as error:
+            broken.append(_unread(source, error))
+
     refused: set[str | None] = set()
-    sent = 0
-    for batch in batches(delta.lines, report):
-        results = await destination.store_once(
-            source.namespace, [entry.note for entry in batch], source.captured
-        )
+    sent, waiting = 0, batches(lines(), report)
+    while batch := await asyncio.to_thread(next, waiting, None):
+        notes = [entry.note for entry in batch]
+        if delta.has_own_relation_types:
+            _fit_relations(notes, await destination.schema())
+        results = await destination.store_once(source.namespace, notes, source.captured or delta.captured)
         for entry, result in zip(batch, results, strict=True):
             report.count(source.namespace, entry.where, result)
             if result.status == "refused":
                 refused.add(entry.note.id)
         sent += len(batch)
-        on_share(sent / len(delta.lines))
-    await import_sources(delta.further, destination, report)
-    # Last, so that an import that is cut short reads the same again.
-    if cursor := (delta.despite and delta.despite(refused)) if refused else delta.cursor:
-        await destination.save_cursor(source.namespace, source.name, json.dumps(cursor))
+        on_share(sent / len(delta.lines) if isinstance(delta.lines, Sized) else delta.share())
+    if broken:
+        report.skip_file(broken[0])
+        return None
+    report.files += [ImportedFile(file=source.label, status="read", kind=delta.kind)] if source.label else []
+    return refused
+
+
+def _fit_relations(notes: Sequence[NewNote], schema: dict[str, Any]) -> None:
+    lists = ("relationTypes", "relationTypeAliases", "inverseRelationAliases")
+    known = {type_key(name) for each in lists for name in schema[each]}
+    for note in notes:
+        for relation in note.relations:
+            relation.type = relation.type if type_key(relation.type) in known else UNTYPED_RELATION
+
+
+async def _amend(namespace: str, amendment: Amendment, destination: Destination) -> bool:
+    """A note that was erased stays so, and one that a user has edited keeps their words."""
+    guard = {"expected_version": 1} if "content" in amendment.fields else {}
+    try:
+        await destination.edit(namespace, amendment.note_id, NoteEdit(**amendment.fields, **guard))
+    except (NotFound, Conflict):
+        return False
+    return True
+
+
+def _unread(source: Source, error: Exception) -> Skipped:
+    where = source.label or str(source.path)
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+    reason = cause.replace(str(source.path), "it") if source.label else cause
+    return (LeftOut if isinstance(error, NotWanted) else Skipped)(where, reason)
 
 
 def _place(source: Source) -> tuple[str, str]:

@@ -1,9 +1,9 @@
-"""JSON Lines: one note on each line."""
+"""Notes as JSON: one on each line, or the items of an array."""
 
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -27,7 +27,7 @@ LINE_CHARACTERS = 8 * limits.NOTE_CHARACTERS
 _FIELDS = {
     name.replace("_", ""): name for model in (NewNote, NewEntity, NewRelation) for name in model.model_fields
 }
-_TIMES = ("time", "last_hit_at", "valid_to")
+_TIMES = ("time", "last_hit_at", "valid_to", "expires_at")
 _NAMES = ("id", "key", "session", "speaker")
 _LISTS = ("tags", "keywords", "aliases", "entities", "relations")
 
@@ -45,12 +45,26 @@ class Skipped:
 
 
 def read_notes(
-    path: Path, encoding: str | None = None, on_progress: Callable[[int], None] | None = None
+    path: Path,
+    encoding: str | None = None,
+    on_progress: Callable[[int], None] | None = None,
+    label: str | None = None,
 ) -> Iterator[Entry | Skipped]:
     """Streams the file. `on_progress` hears how many of its bytes have been read."""
     with closing(_Keys()) as keys:
         for where, line in numbered_lines(path, encoding, on_progress, LINE_CHARACTERS):
-            yield _entry(where, line, keys)
+            yield _entry(where.replace(path.name, label, 1) if label else where, line, keys)
+
+
+def notes_of(records: Iterable[tuple[str, dict[str, Any]] | Skipped]) -> Iterator[Entry | Skipped]:
+    with closing(_Keys()) as keys:
+        for item in records:
+            yield item if isinstance(item, Skipped) else _note(*item, keys)
+
+
+def is_note(record: dict[str, Any]) -> bool:
+    names = {_FIELDS.get(_plain(key)) for key in record}
+    return "content" in names and None not in names
 
 
 def numbered_lines(
@@ -114,19 +128,28 @@ def _entry(where: str, line: str | None, keys: _Keys) -> Entry | Skipped:
     try:
         # Not strict, because a tab typed into a string can only mean a tab.
         value = json.loads(line.removesuffix(","), strict=False, object_pairs_hook=_without_repeats)
-        if not isinstance(value, dict):
-            return Skipped(where, 'expected one object on each line, such as {"content": "..."}')
-        note = NewNote.model_validate(_tidy(value))
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
         whole = "" if line.startswith("{") and line.endswith("}") else "; each line must be one whole object"
         return Skipped(where, f"not valid JSON: {cause}{whole}")
+    except ValueError as error:
+        return Skipped(where, str(error))
+    except RecursionError:
+        return Skipped(where, "the line is nested too deeply")
+    if not isinstance(value, dict):
+        return Skipped(where, 'expected one object on each line, such as {"content": "..."}')
+    return _note(where, value, keys)
+
+
+def _note(where: str, value: dict[str, Any], keys: _Keys) -> Entry | Skipped:
+    try:
+        note = NewNote.model_validate(_tidy(value))
     except ValidationError as error:
         return Skipped(where, describe_problems(error.errors()))
     except ValueError as error:
         return Skipped(where, str(error))
     except RecursionError:
-        return Skipped(where, "the line is nested too deeply")
+        return Skipped(where, "it is nested too deeply")
     if note.key is None and note.id is None:
         note.key = keys.next_for(note)
     return Entry(where, note)
@@ -140,9 +163,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
+def _plain(key: str) -> str:
+    return re.sub(r"[\s_-]", "", key.lower())
+
+
 def _tidy(written: dict[str, Any]) -> dict[str, Any]:
     """A note, an entity or a relation, spelt as the models expect. Metadata stays as it is."""
-    named = [(_FIELDS.get(re.sub(r"[\s_-]", "", key.lower()), key), value) for key, value in written.items()]
+    named = [(_FIELDS.get(_plain(key), key), value) for key, value in written.items()]
     return {
         name: _tidy_value(name, value)
         for name, value in _without_repeats(named).items()

@@ -36,6 +36,12 @@ def read_moment(value: object) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def moment_or_none(value: object) -> datetime | None:
+    with suppress(ValueError):
+        return read_moment(value)
+    return None
+
+
 def _from_epoch(number: str) -> datetime:
     for unit in _UNITS_PER_SECOND:
         if _EPOCH_SECONDS[0] <= (seconds := float(number) / unit) < _EPOCH_SECONDS[1]:

@@ -26,12 +26,29 @@ class LeftOut(Skipped):
 
 
 @dataclass(frozen=True)
+class Amendment:
+    """New details for a note whose text stays."""
+
+    note_id: str
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
 class Delta:
-    lines: Sequence[Entry | Skipped]
+    lines: Iterable[Entry | Skipped]
+    """A list, or a stream that may raise half way."""
     cursor: Cursor
     despite: Callable[[set[str | None]], Cursor] | None = None
     """The cursor if the notes of these ids are refused. Without this, it then stays where it was."""
-    further: Sequence["Source"] = ()
+    further: Sequence["Source | Skipped"] = ()
+    amendments: Sequence[Amendment] = ()
+    kind: str | None = None
+    captured: bool = False
+    has_own_relation_types: bool = False
+    """Its program had no schema."""
+    share: Callable[[], float] = lambda: 0.0
+    """How much of the stream has been read."""
+    close: Callable[[], object] = lambda: None
 
 
 @dataclass(frozen=True)
@@ -41,7 +58,8 @@ class Source:
     path: Path
     read: Callable[[Cursor], Delta | None] = field(repr=False)
     """Gives None if nothing has changed."""
-    markdown: bool = False
+    label: str | None = None
+    """What reports call it, if it is a file of the user's."""
     captured: bool = True
     """Nobody chose what it holds, so its secrets are masked."""
     listing: bool = False

@@ -13,7 +13,7 @@ from notegrove.domain.speakers import role_of
 from notegrove.graph.database import Row, in_utc, native
 from notegrove.graph.holes import Vanished
 from notegrove.graph.properties import Card, from_card, read_card
-from notegrove.language.text import LONGEST_PART, fold
+from notegrove.language.text import LONGEST_PART
 
 CLAIMS_PER_NOTE = 50
 
@@ -51,7 +51,8 @@ class Found:
         """What both queries take."""
         moments = {name: getattr(self.selection, name) for name in ("until", "current_at", "facts_at")}
         times = {name: in_utc(moment).isoformat() for name, moment in moments.items()}
-        return times | {"first_part": LONGEST_PART, "claims": CLAIMS_PER_NOTE}
+        conditions = self.selection.conditions(self.namespace)
+        return times | {"first_part": LONGEST_PART, "claims": CLAIMS_PER_NOTE, "conditions": conditions}
 
     def on_cards(self, ids: Sequence[str]) -> dict[str, StoredNote]:
         """Those of the notes that the search has fetched all of."""
@@ -66,8 +67,8 @@ class Found:
         return 0.0 if score is None else self.scale.of(cosine(score))
 
     def add_notes(self, rows: list[list[Any]], guess: float) -> None:
-        selection, filtered = self.selection, self.selection.is_filtered
-        for text, content, score, hits, successor, claims, stretches in rows:
+        selection = self.selection
+        for text, content, score, meets, hits, successor, claims, stretches in rows:
             if text is None or content is None or None in (hits or ()) or None in (successor or ()):
                 continue  # erased while the query ran
             card = read_card(text)
@@ -90,7 +91,7 @@ class Found:
                 self.compared.add(card.id)
             self._fetched[card.id], self.notes[card.id] = _Fetched(card, text, rest), candidate
             self._stretches |= {(card.id, start): stretch for start, stretch in stretches or ()}
-            self.eligible[card.id] = not candidate.superseded and (not filtered or _passes(card, selection))
+            self.eligible[card.id] = bool(meets) and not candidate.superseded and _passes(card, selection)
 
     def add_passage(self, passage: Row) -> Candidate | None:
         whole, start, end = self.notes.get(passage["note_id"]), passage["start"], passage["end"]
@@ -121,13 +122,7 @@ def _stated(claims: list[list[Any]]) -> list[Stated]:
 
 
 def _passes(card: Card, selection: Selection) -> bool:
-    return (
-        card.time >= selection.since
-        and card.session != selection.filters.exclude_session
-        and all(getattr(card, name) in values for name, values in selection.facets.items())
-        and set(map(fold, card.tags + card.generated_tags)).issuperset(map(fold, selection.filters.tags))
-        and set(map(fold, card.tags)).issuperset(map(fold, selection.filters.supplied_tags))
-    )
+    return card.time >= selection.since and card.session != selection.filters.exclude_session
 
 
 def _candidate(card: Card, content: str, similarity: float, selection: Selection) -> Candidate:
@@ -149,6 +144,8 @@ def _candidate(card: Card, content: str, similarity: float, selection: Selection
         card.heading,
         card.made_by,
         card.made_by == KEYLESS and card.layer == "event",
+        namespace=card.namespace,
+        source=card.source,
         span=(0, end) if end else None,
         repeated_at=card.repeated_at if card.repeated_at and card.repeated_at <= selection.until else None,
     )

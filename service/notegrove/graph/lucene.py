@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from notegrove.domain.indexing import scope_token
+from notegrove.domain.scope import any_token, scope_token
 from notegrove.domain.selection import Selection
 
 
@@ -13,14 +13,16 @@ def any_of(field: str, tokens: Iterable[str]) -> str:
 
 def within(namespace: str, selection: Selection | None = None) -> str:
     """The clauses that keep a query to a namespace and a selection, without adding to its score."""
-    required = [[scope_token(namespace)]]
-    excluded = ""
-    if selection:
-        required += [
-            [scope_token(namespace, name, value) for value in values]
-            for name, values in selection.facets.items()
-        ]
-        required += [[scope_token(namespace, *tag)] for tag in selection.tags]
-        if session := selection.filters.exclude_session:
-            excluded = " -" + any_of("scope", [scope_token(namespace, "session", session)])
-    return " ".join(f"+{any_of('scope', tokens)}^0" for tokens in required) + excluded
+    conditions = [
+        any_token([scope_token(namespace)]),
+        *(selection.conditions(namespace) if selection else ()),
+    ]
+    required = " ".join(f"+scope:({' '.join(map(_range, condition))})^0" for condition in conditions)
+    if session := selection and selection.filters.exclude_session:
+        return f"{required} -{any_of('scope', [scope_token(namespace, 'session', session)])}"
+    return required
+
+
+def _range(ends: tuple[str, str]) -> str:
+    low, high = ends
+    return f'"{low}"' if low == high else f"[{low} TO {high}]"

@@ -14,8 +14,9 @@ from notegrove.contract.ids import digest, new_id
 from notegrove.contract.notes import Link
 from notegrove.contract.times import FOREVER
 from notegrove.domain.budgets import within_budget
-from notegrove.domain.indexing import Part, index_parts, scope, scope_token
+from notegrove.domain.indexing import Part, index_parts
 from notegrove.domain.records import StoredNote
+from notegrove.domain.scope import scope
 from notegrove.domain.selection import Selection
 from notegrove.graph import lucene, sources
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
@@ -203,11 +204,19 @@ async def page(
         until=in_utc(min(selection.until, after[0]) if after else selection.until),
         current_at=in_utc(selection.current_at),
         after=after and {"time": in_utc(after[0]), "id": after[1]},
-        facets=selection.facets,
-        tag_tokens=[scope_token(reader.namespace, *tag) for tag in selection.tags],
+        conditions=selection.conditions(reader.namespace),
         exclude_session=selection.filters.exclude_session,
         limit=limit,
     )
+
+
+async def matching(reader: Reader, selection: Selection) -> list[str]:
+    """Whether they are superseded or not."""
+    scoped = lucene.within(reader.namespace, selection)
+    rows = await reader.rows(
+        "notes.matching", scope=scoped, since=in_utc(selection.since), until=in_utc(selection.until)
+    )
+    return [row["id"] for row in rows]
 
 
 async def in_session(reader: Reader, session: str, limit: int) -> list[str]:

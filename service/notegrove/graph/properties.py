@@ -13,7 +13,7 @@ from notegrove.graph.database import Row, in_utc, native
 from notegrove.graph.holes import built, whole
 
 CARD_BYTES = 6_000
-_TIMES = ("time", "until", "recorded_at", "last_hit_at", "repeated_at")
+_TIMES = ("time", "until", "recorded_at", "last_hit_at", "repeated_at", "expires_at")
 # A node that lacks a property drops out of an index filter on it, so these are empty instead.
 _FILTERED = ("speaker", "session", "type")
 # Neo4j has no property type for maps.
@@ -58,11 +58,10 @@ class Card(msgspec.Struct, gc=False):
     role: str = ""
     heading: str = ""
     made_by: str = ""
+    source: str = ""
     session: str = ""
     position: int = 0
     type: str = ""
-    tags: tuple[str, ...] = ()
-    generated_tags: tuple[str, ...] = ()
     pinned: bool = False
     hits: int = 0
     repeated_at: datetime | None = None

@@ -11,6 +11,7 @@ from notegrove.graph.found import Found, cosine
 from notegrove.language.reading import Reading
 
 LEAST_PER_INDEX = 30
+MANY_PER_WANTED = 10
 # From these chances that a query is a request, or asks what holds now, the index is searched with that aim too.
 LEAST_REQUEST, LEAST_PRESENT = 0.2, 0.3
 MOST_AIMED, EXPECTED_TERMS = 16, 16
@@ -45,9 +46,9 @@ async def candidates(
     def holding(any_of: list[str]) -> list[str]:
         return [f"{scope} +{lucene.any_of('terms', any_of)}"] if any_of else []
 
-    branches: Row = {"unfiltered": [], "probes": [], "tagged": []}
-    if selection.tags:
-        branches["tagged"] = [scope]
+    branches: Row = {"unfiltered": [], "probes": [], "narrow": []}
+    if selection.is_narrow:
+        branches["narrow"] = [scope]
     elif selection.is_filtered:
         branches["probes"] = _probes(selection)
     else:
@@ -70,6 +71,8 @@ async def candidates(
         ids=reading.ids,
         explain=explain,
         k=k,
+        many=MANY_PER_WANTED * k,
+        excluded=selection.filters.exclude_session,
         # Full text cannot filter by time, so it then has to hand over all its matches, best first.
         scan=2**30 if selection.is_timed else 4 * k,
         seeds=k // 2,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from notegrove.contract import fields
+from notegrove.contract import fields, limits
 from notegrove.contract.characters import is_blank
 from notegrove.contract.errors import ModelRefused
 from notegrove.contract.ids import new_id
@@ -15,6 +15,7 @@ from notegrove.domain.indexing import index_parts
 from notegrove.domain.recalled import without_recalled
 from notegrove.domain.records import StoredNote, stored_attributes
 from notegrove.domain.schema import Schema
+from notegrove.domain.scope import has_unfiltered_values
 from notegrove.domain.signatures import signatures
 from notegrove.graph import notes
 from notegrove.graph.database import Reader
@@ -143,6 +144,8 @@ def _draft(tenant: Tenant, sent: NewNote, arrival: datetime, masking: bool) -> D
     content = without_recalled(sent.content)
     if content != sent.content:
         warnings.append("recalled context was left out of the content")
+    if sent.metadata and has_unfiltered_values(sent.metadata):
+        warnings.append(f"filters see only the first {limits.FILTERED_METADATA:,} values of its metadata")
     note = StoredNote(
         **stored_attributes(sent, fields.ATTRIBUTES)
         | {"type": event_type(sent.type, tenant.schema, warnings)},

@@ -42,6 +42,8 @@ async def write_notes(
                         partial(commit, tenant.engine, batch, tenant.actor, bulk=heavy)
                     )
                 tenant.engine.doorbell.ring()
+                if any(draft.note.expires_at for draft in batch.drafts):
+                    tenant.engine.expiries.changed()
         if any(note.layer == "rule" or note.supersedes for note in sent):
             await refresh_rules_file(tenant)
     except (Unavailable, ModelUnavailable, TooLarge) as outage:

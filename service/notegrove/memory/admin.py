@@ -1,20 +1,19 @@
 """What a caller may do across namespaces, or in none."""
 
-from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
 from typing import Any
 
 from notegrove.contract.curation import NamespacePage, Paged
 from notegrove.contract.errors import Forbidden
 from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage, NewKey
-from notegrove.contract.notes import NewNote, WriteResult
 from notegrove.contract.sources import SyncReport
+from notegrove.curate.expiring import sweep
 from notegrove.domain.access import Grant
 from notegrove.graph import store
 from notegrove.memory import keyring
-from notegrove.memory.memory import Memory
 from notegrove.recall import browse
 from notegrove.runtime.engine import Engine
+from notegrove.transfer.destination import OwnDestination
 from notegrove.transfer.exporting import export_all
 from notegrove.transfer.sync import sync_folders
 
@@ -36,14 +35,18 @@ class Admin:
         return await store.totals(self._engine.database)
 
     async def namespaces(self, query: Paged) -> NamespacePage:
+        await sweep(self._engine)
         return await browse.list_namespaces(self._engine, self._grant, query)
 
     async def export(self) -> AsyncIterator[bytes]:
+        await sweep(self._engine)
         return await export_all(self._engine, self._grant)
 
     async def sync(self) -> SyncReport:
         engine = self._administering()
-        return await sync_folders(engine.policies.sync_folders, _Memories(engine, self._grant))
+        return await sync_folders(
+            engine.policies.sync_folders, OwnDestination(engine.snapshot(), self._grant.actor)
+        )
 
     async def create_key(self, wanted: NewKey) -> CreatedKey:
         return await keyring.issue(self._administering(), self._grant, wanted)
@@ -57,22 +60,3 @@ class Admin:
     def _administering(self) -> Engine:
         self._grant.check_admin()
         return self._engine
-
-
-@dataclass(frozen=True)
-class _Memories:
-    """The importer's destination inside the service."""
-
-    engine: Engine
-    grant: Grant
-
-    async def cursors(self, namespace: str, names: Sequence[str]) -> dict[str, str]:
-        return await Memory(self.engine, self.grant, namespace).cursors(names)
-
-    async def save_cursor(self, namespace: str, name: str, cursor: str) -> None:
-        await Memory(self.engine, self.grant, namespace).save_cursor(name, cursor)
-
-    async def store_once(
-        self, namespace: str, notes: Sequence[NewNote], mask_secrets: bool
-    ) -> list[WriteResult]:
-        return (await Memory(self.engine, self.grant, namespace).add_once(notes, mask_secrets)).results

@@ -1,6 +1,7 @@
 """Answers a question from the packed context, and only from it."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -42,12 +43,14 @@ class Reply(BaseModel):
     memories: list[int] = Field(default_factory=list, json_schema_extra=at_most(3))
 
 
-async def answer(tenant: Tenant, request: AnswerRequest) -> Answer:
+async def answer(tenants: Sequence[Tenant], request: AnswerRequest) -> Answer:
+    """The first namespace is charged for the tokens."""
+    tenant = tenants[0]
     tenant.engine.required_chat()
-    packed = await gather(tenant, request, request.max_tokens)
+    packed = await gather(tenants, request, request.max_tokens)
     # Each line, with the notes that citing it stands for.
     lines = [(line, edge.note_ids[-1:]) for line, edge in packed.facts.items()]
-    lines += [(line, [note_id]) for note_id, line in packed.notes.items()]
+    lines += [(line, [hit.note_id]) for hit, line in packed.notes]
     days = [(found := _LEADING_DATE.match(line)) and date.fromisoformat(found[1]) for line, _ in lines]
     lines = [(_LEADING_DATE.sub(_spelt, line), note_ids) for line, note_ids in lines]
     usage, text, cited = Usage(), "", []

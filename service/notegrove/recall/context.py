@@ -1,18 +1,20 @@
 """Packs the relevant hits and facts into a token budget, ready for a prompt."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from notegrove.contract.graph import Edge
-from notegrove.contract.search import Context, ContextRequest
-from notegrove.domain.candidates import Scored
+from notegrove.contract.search import Citation, Context, ContextRequest
+from notegrove.domain.candidates import Candidate, Scored
 from notegrove.domain.lines import excerpt, fact_line, note_line
+from notegrove.domain.merging import merged
 from notegrove.domain.question import Question
 from notegrove.domain.recalled import frame
 from notegrove.domain.relevance import relevant
 from notegrove.language.text import count_tokens
 from notegrove.recall.facts import facts_for
-from notegrove.recall.search import count_hits, recall
+from notegrove.recall.search import count_hits, recall, skipped_stages
 from notegrove.runtime.tenant import Tenant
 
 SHORTEST_USEFUL_LINE = 12
@@ -26,36 +28,45 @@ BEST_HITS, BEST_TOKENS, FURTHER_TOKENS = 2, 80, 40
 class Packed:
     facts: dict[str, Edge]
     """By line."""
-    notes: dict[str, str]
-    """Lines by note id."""
+    notes: list[tuple[Candidate, str]]
+    """Each with its line."""
     degraded: list[str]
 
 
-async def build_context(tenant: Tenant, request: ContextRequest) -> Context:
-    packed = await gather(tenant, request, request.max_tokens - count_tokens(frame([])))
-    lines = [*packed.facts, *packed.notes.values()]
+async def build_context(tenants: Sequence[Tenant], request: ContextRequest) -> Context:
+    packed = await gather(tenants, request, request.max_tokens - count_tokens(frame([])))
+    lines = [*packed.facts, *(line for _, line in packed.notes)]
     text = frame(lines) if lines else ""
     return Context(
         text=text,
         tokens=count_tokens(text),
-        note_ids=list(packed.notes),
+        note_ids=[hit.note_id for hit, _ in packed.notes],
+        notes=[
+            Citation(id=hit.note_id, namespace=hit.namespace, source=hit.source or None)
+            for hit, _ in packed.notes
+        ],
         facts=list(packed.facts.values()),
         degraded=packed.degraded,
     )
 
 
-async def gather(tenant: Tenant, request: ContextRequest, room: int) -> Packed:
-    recalled = await recall(tenant, request, request.top_k)
-    hits = relevant(recalled.ranked, recalled.question)
-    edges = await facts_for(tenant, request, recalled, hits)
+async def gather(tenants: Sequence[Tenant], request: ContextRequest, room: int) -> Packed:
+    recalls = await recall(tenants, request, request.top_k)
+    chosen = [relevant(recalled.ranked, recalled.question) for recalled in recalls]
+    by_namespace = [await facts_for(request, *pair) for pair in zip(recalls, chosen, strict=True)]
+    # In turns, so that no namespace takes all the room.
+    edges = [edge for rank in zip_longest(*by_namespace) for edge in rank if edge]
+    hits = merged(chosen)[: request.top_k]
     supplied = [edge for edge in edges if not edge.quote]
     facts = _fitting(supplied, "", int(room * SUPPLIED_FACT_SHARE) if hits else room)
-    notes = pack(hits, recalled.question, room - _cost(facts))
+    notes = pack(hits, recalls[0].question, room - _cost(facts))
+    lines = [line for _, line in notes]
     # No read fact hides a note.
     read = [edge for edge in edges if edge.quote]
-    facts |= _fitting(read, "\n".join(notes.values()), room - _cost([*facts, *notes.values()]))
-    count_hits(tenant, request, notes)
-    return Packed(facts, notes, recalled.degraded)
+    facts |= _fitting(read, "\n".join(lines), room - _cost([*facts, *lines]))
+    for tenant in tenants:
+        count_hits(tenant, request, (hit.note_id for hit, _ in notes if hit.namespace == tenant.namespace))
+    return Packed(facts, notes, skipped_stages(recalls))
 
 
 def _cost(lines: Iterable[str]) -> int:
@@ -72,27 +83,26 @@ def _fitting(edges: list[Edge], shown: str, room: int) -> dict[str, Edge]:
     return facts
 
 
-def pack(hits: list[Scored], question: Question, room: int) -> dict[str, str]:
-    """A line for each hit that fits, by note id. The best hit is cut rather than dropped."""
-    lines: dict[str, str] = {}
+def pack(hits: list[Scored], question: Question, room: int) -> list[tuple[Candidate, str]]:
+    """A line for each hit that fits. The best hit is cut rather than dropped."""
+    lines: dict[int, str] = {}
     for rank, scored in enumerate(hits):
         hit = scored.candidate
         text = excerpt(hit, question, BEST_TOKENS if rank < BEST_HITS else FURTHER_TOKENS)
         line = note_line(hit, text, room - 1 if not lines and room > SHORTEST_USEFUL_LINE else None)
         if (cost := count_tokens(line) + 1) <= room:
-            lines[hit.note_id] = line
+            lines[rank] = line
             room -= cost
-    for hit in (scored.candidate for scored in hits[BEST_HITS:] if scored.candidate.note_id in lines):
-        fuller = note_line(hit, excerpt(hit, question, BEST_TOKENS))
-        if (more := count_tokens(fuller) - count_tokens(lines[hit.note_id])) <= room:
-            lines[hit.note_id] = fuller
+    for rank in (rank for rank in lines if rank >= BEST_HITS):
+        fuller = note_line(hit := hits[rank].candidate, excerpt(hit, question, BEST_TOKENS))
+        if (more := count_tokens(fuller) - count_tokens(lines[rank])) <= room:
+            lines[rank] = fuller
             room -= more
 
-    def place(scored: Scored) -> tuple[object, ...]:
+    def place(rank: int) -> tuple[object, ...]:
         """In order of time, but what is out of date comes last, unless the query asks for the past."""
-        hit = scored.candidate
-        is_outdated = question.wants_present >= 0.5 and bool(scored.replaced_by or hit.ended)
+        hit = hits[rank].candidate
+        is_outdated = question.wants_present >= 0.5 and bool(hits[rank].replaced_by or hit.ended)
         return is_outdated, hit.last_said, hit.session, hit.position
 
-    ordered = (scored.candidate.note_id for scored in sorted(hits, key=place))
-    return {note_id: lines[note_id] for note_id in ordered if note_id in lines}
+    return [(hits[rank].candidate, lines[rank]) for rank in sorted(lines, key=place)]

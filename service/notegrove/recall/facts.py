@@ -9,7 +9,6 @@ from notegrove.graph.paths import Step
 from notegrove.language.text import terms
 from notegrove.recall.paths import make_lens, neighbourhood
 from notegrove.recall.search import Recall
-from notegrove.runtime.tenant import Tenant
 
 HOPS = 2
 MOST_ENTITIES = 10
@@ -17,7 +16,7 @@ MOST_FACTS = 200
 MOST_UNASKED_FACTS = 8
 
 
-async def facts_for(tenant: Tenant, query: Query, recalled: Recall, hits: list[Scored]) -> list[Edge]:
+async def facts_for(query: Query, recalled: Recall, hits: list[Scored]) -> list[Edge]:
     """Those that it needs come first, and then others about the entities that it names."""
     filters, question = query.filters, recalled.question
     if filters and any(
@@ -35,7 +34,7 @@ async def facts_for(tenant: Tenant, query: Query, recalled: Recall, hits: list[S
         for fact in lead.facts
         if fact.valid_to is None or fact.valid_to > at
     ]
-    around = await _around(tenant, query, recalled)
+    around = await _around(query, recalled)
     further = [step.edge for step in around if not step.edge.quote]
     # A reader finds many facts, and they only distract from a question that is answered already.
     if not needed and question.intent.request < 0.5:
@@ -45,9 +44,9 @@ async def facts_for(tenant: Tenant, query: Query, recalled: Recall, hits: list[S
     return [*needed, *further]
 
 
-async def _around(tenant: Tenant, query: Query, recalled: Recall) -> list[Step]:
+async def _around(query: Query, recalled: Recall) -> list[Step]:
     """Within two hops of the entities that the query names, the nearer first."""
-    reader = tenant.reader
+    tenant, reader = recalled.tenant, recalled.tenant.reader
     known = await entities.get_many(reader, recalled.named)
     named = sorted(
         (entity for entity in known.values() if terms(entity.name)), key=lambda entity: -len(entity.key)

@@ -16,6 +16,7 @@ from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
 from notegrove.domain.candidates import Lead, Scored
 from notegrove.domain.changes import follow_changes, link_leads, replacement_leads
 from notegrove.domain.following import OUTDATED, fact_leads, make_plan, needed_relations
+from notegrove.domain.merging import merged
 from notegrove.domain.question import Question
 from notegrove.domain.ranking import Ranking
 from notegrove.domain.recency import CONTENDERS, lift_newer_twins
@@ -45,6 +46,9 @@ LIGHT_QUERY_CHARACTERS, LIGHT_HITS = 2_000, 50
 
 @dataclass
 class Recall:
+    """Of one namespace."""
+
+    tenant: Tenant
     ranked: list[Scored]
     found: Found
     question: Question
@@ -54,9 +58,9 @@ class Recall:
     named: list[str] = field(default_factory=list)
     """The keys of the entities that the query may name."""
 
-    async def notes(self, tenant: Tenant, ids: Sequence[str]) -> dict[str, StoredNote]:
+    async def notes(self, ids: Sequence[str]) -> dict[str, StoredNote]:
         """Only large notes cost further queries, and those past what a page holds are left out."""
-        found = self.found.on_cards(ids)
+        tenant, found = self.tenant, self.found.on_cards(ids)
         if large := [note_id for note_id in ids if note_id not in found]:
             groups = await in_light_groups(tenant.reader, large) if len(large) > 1 else [large]
             async with tenant.engine.traffic.heavy_read(len(groups) > 1):
@@ -72,24 +76,38 @@ def _size(note: StoredNote) -> int:
     return len(note.content) + (len(to_json(note.metadata)) if note.metadata else 0)
 
 
-async def search(tenant: Tenant, request: SearchRequest) -> SearchReply:
+async def search(tenants: Sequence[Tenant], request: SearchRequest) -> SearchReply:
     started = time.perf_counter()
-    recalled = await recall(tenant, request, request.top_k)
-    notes = await recalled.notes(tenant, [scored.candidate.note_id for scored in recalled.ranked])
-    hits = [
-        _hit(note, scored, recalled.found, request.explain)
-        for scored in recalled.ranked
-        if (note := notes.get(scored.candidate.note_id))
-    ]
-    count_hits(tenant, request, (hit.id for hit in hits))
+    recalls = await recall(tenants, request, request.top_k)
+    best = merged([recalled.ranked for recalled in recalls])[: request.top_k]
+    hits: dict[int, Hit] = {}
+    for recalled in recalls:
+        own = {
+            at: scored
+            for at, scored in enumerate(best)
+            if scored.candidate.namespace == recalled.tenant.namespace
+        }
+        notes = await recalled.notes([scored.candidate.note_id for scored in own.values()])
+        count_hits(recalled.tenant, request, notes)
+        hits |= {
+            at: _hit(note, scored, recalled.found, request.explain)
+            for at, scored in own.items()
+            if (note := notes.get(scored.candidate.note_id))
+        }
+    milliseconds = round(1000 * (time.perf_counter() - started), 2)
     return SearchReply(
-        hits=hits, degraded=recalled.degraded, timing_ms=round(1000 * (time.perf_counter() - started), 2)
+        hits=[hits[at] for at in sorted(hits)], degraded=skipped_stages(recalls), timing_ms=milliseconds
     )
 
 
-async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
-    engine = tenant.engine
-    large = len(query.query) > LIGHT_QUERY_CHARACTERS or limit > LIGHT_HITS
+def skipped_stages(recalls: Sequence[Recall]) -> list[str]:
+    return list(dict.fromkeys(stage for recalled in recalls for stage in recalled.degraded))
+
+
+async def recall(tenants: Sequence[Tenant], query: Query, limit: int) -> list[Recall]:
+    """The tenants share one snapshot of the embedder, so the query is read and embedded once."""
+    engine = tenants[0].engine
+    large = len(query.query) > LIGHT_QUERY_CHARACTERS or limit * len(tenants) > LIGHT_HITS
     reranks_here = query.mode == "deep" and engine.reranker is not None and not engine.reranker.hosted
     if not large:
         engine.traffic.note_search()
@@ -97,27 +115,34 @@ async def recall(tenant: Tenant, query: Query, limit: int) -> Recall:
         engine.traffic.heavy_read(large or reranks_here),
         engine.traffic.giving_way() if large else nullcontext(),
     ):
-        return await _recall(tenant, query, limit, large)
+        question, vector = await _understand(tenants[0], query, large)
+        return [await _recall(tenant, query, question, vector, limit, large) for tenant in tenants]
 
 
-async def _recall(tenant: Tenant, query: Query, limit: int, large: bool) -> Recall:
-    engine, space = tenant.engine, tenant.space
-    selection = Selection.of(query.filters, query.as_of, engine.clock(), tenant.schema)
-    now = query.now or query.as_of or engine.clock()
+async def _understand(tenant: Tenant, query: Query, large: bool) -> tuple[Question, Vector | None]:
+    now = query.now or query.as_of or tenant.engine.clock()
     reading = await _aside(large, lambda: read_query(query.query, now.date()))
-    degraded, deep = [], query.mode == "deep"
     try:
-        vector = await space.embed_query(query.query)
+        vector = await tenant.space.embed_query(query.query)
     except (ModelUnavailable, ModelRefused):
         vector = None
-        degraded.append("embedding")
-    intent = space.intent_of(reading, vector)
-    question = Question(reading, intent, needed_relations(reading, intent, tenant.schema), now)
-    fetch = partial(candidates, tenant.reader, space.record, vector, intent, reading, selection)
+    intent = tenant.space.intent_of(reading, vector)
+    return Question(reading, intent, needed_relations(reading, intent, tenant.schema), now), vector
+
+
+async def _recall(
+    tenant: Tenant, query: Query, question: Question, vector: Vector | None, limit: int, large: bool
+) -> Recall:
+    engine, reading = tenant.engine, question.reading
+    selection = Selection.of(query.filters, query.as_of, engine.clock(), tenant.schema)
+    degraded, deep = ["embedding"] * (vector is None), query.mode == "deep"
+    fetch = partial(
+        candidates, tenant.reader, tenant.space.record, vector, question.intent, reading, selection
+    )
     found = await fetch(limit, query.explain)
     if len(found.parts) >= CROWDING_PARTS and sum(found.eligible.values()) < limit:
         found = await fetch(CROWDED_FETCH, query.explain)
-    recalled = Recall([], found, question, degraded)
+    recalled = Recall(tenant, [], found, question, degraded)
     if found.notes:
         await _rank(tenant, recalled, vector, max(limit, POOL if deep else CONTENDERS), large)
     ranked = recalled.ranked
@@ -186,6 +211,7 @@ def _hit(note: StoredNote, scored: Scored, found: Found, explains: bool) -> Hit:
     candidate = scored.candidate
     return Hit(
         **note.public_fields(),
+        namespace=candidate.namespace,
         score=round(scored.score, 4),
         excerpt=candidate.content if candidate.span else None,
         explain=explain(scored, found) if explains else None,

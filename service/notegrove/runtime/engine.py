@@ -21,6 +21,7 @@ from notegrove.providers.chat import Chat
 from notegrove.providers.embedder import Embedder, Vector, required
 from notegrove.providers.reader import FactReader
 from notegrove.providers.reranker import Reranker
+from notegrove.runtime.expiries import Expiries
 from notegrove.runtime.traffic import Doorbell, Traffic
 
 NO_LLM = (
@@ -88,6 +89,7 @@ class Engine:
     policies: Policies
     traffic: Traffic = field(default_factory=Traffic)
     doorbell: Doorbell = field(default_factory=Doorbell)
+    expiries: Expiries = field(default_factory=Expiries)
     unsaved_hits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By namespace and note. They are flushed now and then, so that a search is never a write."""
 

@@ -10,23 +10,22 @@ from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.sources import SyncReport
 from notegrove.formats.folders import find_sources
-from notegrove.formats.importing import Destination, Report, import_sources
+from notegrove.formats.importing import Destination, import_sources
 from notegrove.formats.jsonl import Skipped
-from notegrove.formats.sources import Source
+from notegrove.formats.report import Report
+from notegrove.formats.sources import LeftOut, Source
 
 _ONE_SYNC = asyncio.Lock()
 
 
 async def sync_folders(folders: Sequence[Path], destination: Destination) -> SyncReport:
     """A second caller waits for the first."""
-    turns, notes = Report(DEFAULT_NAMESPACE), Report(DEFAULT_NAMESPACE)
+    turns, notes = Report(namespace=DEFAULT_NAMESPACE), Report(namespace=DEFAULT_NAMESPACE)
     async with _ONE_SYNC:
         with ExitStack() as resources:
             found = await asyncio.to_thread(_find, folders, resources)
-            markdown = [item for item in found if isinstance(item, Source) and item.markdown]
-            others = [item for item in found if not (isinstance(item, Source) and item.markdown)]
-            await import_sources(others, destination, turns)
-            await import_sources(markdown, destination, notes)
+            await import_sources([item for item in found if not _is_file(item)], destination, turns)
+            await import_sources(list(filter(_is_file, found)), destination, notes)
     return SyncReport(
         stored=turns.stored,
         skipped=_not_stored(turns),
@@ -34,8 +33,12 @@ async def sync_folders(folders: Sequence[Path], destination: Destination) -> Syn
         markdown_stored=notes.stored,
         markdown_skipped=_not_stored(notes) + notes.sources_unchanged,
         masked_secrets=turns.masked_secrets + notes.masked_secrets,
-        problems=[": ".join(problem.values()) for problem in turns.problems + notes.problems],
+        problems=[f"{each.where}: {each.kind}: {each.reason}" for each in turns.problems + notes.problems],
     )
+
+
+def _is_file(item: Source | Skipped) -> bool:
+    return isinstance(item, LeftOut) or (isinstance(item, Source) and bool(item.label or item.listing))
 
 
 def _not_stored(report: Report) -> int:

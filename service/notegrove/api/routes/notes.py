@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query
 from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Key
-from notegrove.contract.curation import History, NoteEdit, NoteListing, NotePage, Receipt, Revert
+from notegrove.contract.curation import Erasure, History, NoteEdit, NoteListing, NotePage, Receipt, Revert
 from notegrove.contract.notes import LinkedNote, WriteReply, WriteRequest
 
 router = APIRouter(route_class=Route, prefix="/v1", tags=["notes"])
@@ -55,6 +55,12 @@ async def revert_note(call: Call, note_id: str, request: Revert) -> LinkedNote:
 async def erase_note(call: Call, note_id: str, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Receipt:
     """Erases a note, its history and all that was made from it."""
     return await call.memory(namespace).forget(note_id)
+
+
+@router.post("/erase")
+async def erase_matching(call: Call, request: Erasure) -> Receipt:
+    """Erases every note that passes the filters, and all that was made from those."""
+    return await call.memory(request.namespace).forget_matching(request)
 
 
 @router.delete("/sessions/{session:path}")

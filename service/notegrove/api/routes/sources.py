@@ -1,13 +1,54 @@
-"""Importing from files."""
+"""Importing files and message lists."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, UploadFile
+from pydantic import Field, Json
 
 from notegrove.api.bodies import Route
 from notegrove.api.calls import Call
+from notegrove.contract.base import DEFAULT_NAMESPACE, Metadata, Namespace
+from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.notes import WriteReply, WriteRequest
-from notegrove.contract.sources import CursorQuery, Cursors, NewCursor, SyncReport
+from notegrove.contract.sources import (
+    CursorQuery,
+    Cursors,
+    Given,
+    ImportReport,
+    Messages,
+    MessagesReply,
+    NewCursor,
+    SyncReport,
+)
 
 router = APIRouter(route_class=Route, prefix="/v1", tags=["sources"])
+
+
+class Upload(Given):
+    file: list[UploadFile]
+    """One or more. A file is known by its name, so a later one of that name replaces it."""
+    namespace: Namespace | None = None
+    metadata: Json[Metadata] = Field(default_factory=dict)
+    """A JSON object that every note gets."""
+
+
+@router.post("/documents")
+async def add_documents(
+    call: Call,
+    upload: Annotated[Upload, Form(media_type="multipart/form-data")],
+    namespace: Annotated[Namespace | None, Query()] = None,
+) -> ImportReport:
+    """Imports documents, chat exports or zips, as `notegrove import` does."""
+    if namespace and upload.namespace and namespace != upload.namespace:
+        raise InvalidRequest("namespace: the address and the form name different ones")
+    files = [(each.filename or "upload", each.file) for each in upload.file]
+    return await call.memory(upload.namespace or namespace or DEFAULT_NAMESPACE).add_documents(files, upload)
+
+
+@router.post("/messages")
+async def add_messages(call: Call, request: Messages) -> MessagesReply:
+    """Stores the turns of an OpenAI- or Anthropic-style message list that are not stored yet."""
+    return await call.memory(request.namespace).add_messages(request)
 
 
 @router.post("/sync")

@@ -14,11 +14,11 @@ from notegrove.contract import limits
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
 from notegrove.domain.policies import RULES_FILE
-from notegrove.formats.decoding import open_text, read_text
+from notegrove.formats.decoding import mended, open_text, read_text
+from notegrove.formats.documents.blocks import blocks
 from notegrove.formats.jsonl import Entry, Skipped
-from notegrove.formats.markdown import passages
-from notegrove.formats.moments import read_moment
-from notegrove.formats.openclaw.messages import moment_or_none, spoken_text, unwrapped_text
+from notegrove.formats.moments import moment_or_none, read_moment
+from notegrove.formats.openclaw.messages import spoken_text, unwrapped_text
 from notegrove.formats.sources import (
     HOST_ENCODING,
     Cursor,
@@ -44,7 +44,6 @@ _HITS = ".read_hit_stats.json"
 _RULE_HEADINGS = ("reflected rule", "promoted rule")
 # A bare number would collide with the same number in another folder.
 _KEEPABLE_ID = re.compile(r"(?!\d+$)\w[\w.:@-]{0,199}")
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def is_cortex_folder(path: Path) -> bool:
@@ -183,7 +182,7 @@ class _Folder:
     def _rules(self) -> Iterator[Entry | Skipped]:
         if not (path := self._folder / RULES_FILE).is_file():
             return
-        for passage in passages(read_text(path)):
+        for passage in blocks(read_text(path)):
             where = f"{RULES_FILE}:{passage.line}"
             if len(passage.headings) < 2 and not set(map(str.lower, passage.headings)) & set(_RULE_HEADINGS):
                 yield LeftOut(where, "this text stands under no rule's heading")
@@ -217,7 +216,7 @@ class _Folder:
 
 
 def _text(value: object) -> str:
-    return _HALF_CHARACTER.sub("\ufffd", str(value)).strip() if type(value) in (str, int) else ""
+    return mended(str(value)).strip() if type(value) in (str, int) else ""
 
 
 def _attribute(value: object) -> str | None:

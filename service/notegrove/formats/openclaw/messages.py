@@ -10,7 +10,8 @@ from notegrove.contract.characters import is_blank
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
 from notegrove.domain.recalled import CLOSING, OPENING, without_recalled
-from notegrove.formats.moments import read_moment
+from notegrove.formats.decoding import mended
+from notegrove.formats.moments import moment_or_none
 
 _MARK = "⟦openclaw:ctx⟧"
 _INTERNAL = (
@@ -99,19 +100,12 @@ def spoken_text(unwrapped: str, role: str) -> str:
 
 
 def unwrapped_text(text: str, role: str) -> str:
-    # The host cuts texts by UTF-16 units, which can leave half an emoji.
-    text = re.sub("[\ud800-\udfff]", "\ufffd", text).replace("\r\n", "\n")
-    text = _without_spans(text, OPENING, CLOSING)
+    text = mended(text).replace("\r\n", "\n")
+    text = without_spans(text, OPENING, CLOSING)
     if role != "assistant":
         return _without_envelopes(text)
     text = _REPLY_TAG.sub("", text).strip()
     return "" if text in _SILENCES else text
-
-
-def moment_or_none(value: object) -> datetime | None:
-    with suppress(ValueError):
-        return read_moment(value)
-    return None
 
 
 def _text_of(content: object) -> str:
@@ -125,7 +119,7 @@ def _text_of(content: object) -> str:
 
 def _without_envelopes(text: str) -> str:
     for opening, closing in _INTERNAL:
-        text = _without_spans(text, opening, closing)
+        text = without_spans(text, opening, closing)
     lines = _unstamped(text).split("\n")
     kept: list[str] = []
     at = 0
@@ -147,7 +141,7 @@ def _unstamped(text: str) -> str:
     return text[stamp.end() :] if (stamp := _STAMP.match(text)) else text
 
 
-def _without_spans(text: str, opening: str, closing: str) -> str:
+def without_spans(text: str, opening: str, closing: str) -> str:
     kept, at = [], 0
     while (start := text.find(opening, at)) >= 0 and (end := text.find(closing, start)) >= 0:
         kept.append(text[at:start])

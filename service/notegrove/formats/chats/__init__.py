@@ -1,0 +1,1 @@
+"""Readers of chats that other programs have saved. Each turns JSON records into turns."""

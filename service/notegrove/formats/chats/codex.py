@@ -1,0 +1,83 @@
+"""Codex's rollout files, which write each turn twice: as an event, and as an item for the model."""
+
+import re
+from datetime import datetime
+
+from notegrove.contract.ids import digest
+from notegrove.formats.chats.turns import Chat, Lines, joined, text_blocks
+from notegrove.formats.json_records import Records, text_of
+from notegrove.formats.jsonl import Skipped
+from notegrove.formats.moments import moment_or_none
+from notegrove.formats.sources import LeftOut, Record, mapping
+
+_ROLES = {
+    "user_message": "user",
+    "UserMessage": "user",
+    "agent_message": "assistant",
+    "AgentMessage": "assistant",
+}
+_HOST_TEXT = re.compile(
+    r"\s*+(?:<(?:environment_context|user_instructions|recommended_plugins|turn_aborted|user_shell_command)>"
+    r"|# AGENTS\.md instructions)"
+)
+_REQUEST = "## My request for Codex:"
+
+Turn = tuple[str, str, str, datetime]
+"""Where it stands, its role, its text and its time."""
+
+
+def is_codex(record: Record) -> bool:
+    # The oldest files have bare items after a first line of their own.
+    is_oldest = "record_type" in record or record.keys() >= {"id", "timestamp", "instructions"}
+    return is_oldest or (
+        record.get("type") in ("session_meta", "response_item", "event_msg") and "payload" in record
+    )
+
+
+def read_codex(records: Records, time: datetime) -> Lines:
+    sessions: list[str] = []
+    older: list[Turn] = []
+    newer: list[Turn] = []
+    for_model: list[Turn] = []
+    for item in records:
+        if isinstance(item, Skipped):
+            yield item
+            continue
+        where, record = item
+        kind, payload = record.get("type"), mapping(record.get("payload", record))
+        time = moment_or_none(record.get("timestamp")) or time
+        if kind == "session_meta" or (kind is None and "id" in record):
+            if not sessions and "subagent" in mapping(payload.get("source")):
+                yield LeftOut(where, "it is a subagent's, whose user is the main agent")
+                return
+            sessions += filter(None, map(text_of, (payload.get("id"), payload.get("forked_from_id"))))
+        elif kind == "event_msg" and payload.get("type") == "item_completed":
+            newer += _turn(
+                where, done := mapping(payload.get("item")), _ROLES.get(text_of(done.get("type"))), time
+            )
+        elif kind == "event_msg":
+            older += _turn(where, payload, _ROLES.get(text_of(payload.get("type"))), time)
+        elif payload.get("type") == "message":
+            for_model += _turn(where, payload, text_of(payload.get("role")), time)
+    # A session that was resumed after an upgrade has both kinds of event.
+    in_newer = {turn[1:3] for turn in newer}
+    turns = [*(turn for turn in older if turn[1:3] not in in_newer), *newer] or for_model
+    sessions = sessions or [digest([turn[1:] for turn in turns[:1]])]
+    for position, (where, role, text, said_at) in enumerate(turns):
+        # A fork replays its ancestors under new times, so the key has the oldest of them, and no time.
+        yield from Chat(where, f"codex:{sessions[0]}").turn(
+            role, text, said_at, ("codex", sessions[-1], position, role, text)
+        )
+
+
+def _turn(where: str, message: Record, role: str | None, time: datetime) -> list[Turn]:
+    if role not in ("user", "assistant") or message.get("phase") == "commentary":
+        return []
+    texts = text_blocks(message.get("content", message.get("message")))
+    text = joined(map(typed_text, texts) if role == "user" else texts)
+    return [(where, role, text, time)] if text else []
+
+
+def typed_text(text: str) -> str:
+    """Without what the host or an editor adds under the user's role."""
+    return "" if _HOST_TEXT.match(text) else text.rpartition(_REQUEST)[2]

@@ -1,0 +1,1 @@
+"""Readers that cut a document into passages. Each gives a `Document`."""
