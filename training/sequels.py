@@ -67,7 +67,8 @@ async def choices_in(tenant: Tenant, conversation: Conversation, labels: dict[st
     found = []
     for question in conversation.answerable:
         query = Query(query=question.text, now=datetime.fromisoformat(conversation.now))
-        if change := (await recall(tenant, query, 10)).change:
+        [recalled] = await recall([tenant], query, 10)
+        if change := recalled.change:
             signs = {labels[note_id]: own for note_id, own in change.signs.items() if note_id in labels}
             found.append(choice(question, labels.get(change.old, ""), signs))
     return list(filter(None, found))
@@ -85,7 +86,7 @@ async def main() -> None:
             labels = [api.labels(namespace) for namespace in namespaces]
         async with open_engine(Settings(**neo4j, data_dir=Path(folder))) as engine:
             for namespace, conversation, own in zip(namespaces, conversations, labels, strict=True):
-                choices += await choices_in(Tenant(engine, namespace), conversation, own)
+                choices += await choices_in(Tenant(engine, namespace, "training"), conversation, own)
     print(fit(choices))
 
 

@@ -126,6 +126,15 @@ def test_a_lasting_note_is_no_repeat_of_one_that_expires_and_an_export_keeps_the
     )
 
 
+def test_a_backup_does_not_bring_back_what_was_made_from_a_turn_that_has_expired(memory):
+    memory.add({"content": "We decided to use zqxvault.", "session": "s", "expires_at": "2999-01-01"})
+    memory.post("/v1/sessions/end", session="s")
+    memory.settle()
+    assert memory.status()["notes"] > 1
+    copy = memory.restored(memory.exported().replace("2999-01-01", "2001-01-01"), records_at_once=1)
+    assert copy.status()["notes"] == 0
+
+
 def test_namespaces_are_searched_together_and_each_hit_names_its_own(service):
     own, team = Memory(service), Memory(service)
     own.add(

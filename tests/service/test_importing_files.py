@@ -128,6 +128,15 @@ def test_an_edited_document_supersedes_its_old_passages_also_in_a_zip(memory, tm
     ]
 
 
+def test_a_zip_that_leaves_its_folder_takes_its_passages_along(memory, tmp_path, capsys):
+    save(tmp_path / "stays.txt", "The gate squeaks.")
+    archive = samples.zipped(tmp_path / "a.zip", {"gone.txt": "The code is 4471."})
+    bring(memory, tmp_path, capsys)
+    archive.unlink()
+    bring(memory, tmp_path, capsys)
+    assert [text for text in current(memory) if "removed" not in text] == ["stays: The gate squeaks."]
+
+
 def test_what_the_first_release_imported_gains_its_title_and_is_not_doubled(memory, tmp_path, capsys):
     path, old = (
         save(tmp_path / "Ines.md", "# Ines\n- Plays chess\n- Edits books\n- Has a cat"),
@@ -172,6 +181,13 @@ def test_an_upload_takes_the_same_readers_and_replaces_its_namesake(service, mem
         )
         with pytest.raises(InvalidRequest, match=r"scan\.pdf: it has no text"):
             client.add_document(samples.pdf(tmp_path / "scan.pdf", [[]]))
+
+
+def test_an_upload_can_be_made_to_last_and_one_that_has_expired_can_come_again(service, memory):
+    with Client(service.url, namespace=memory.namespace) as client:
+        for expires_at in ("2001-01-01", "2999-01-01", None):
+            client.add_document(b"The gate code is 4471.", name="gate.txt", expires_at=expires_at)
+    assert [note["expires_at"] for note in current(memory).values()] == [None]
 
 
 def test_several_files_come_in_one_form_and_a_bad_one_stops_no_other(service, memory):

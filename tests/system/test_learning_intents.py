@@ -3,7 +3,7 @@
 import asyncio
 
 from harness import scripted_models
-from notegrove.app.intents import learn_intents
+from notegrove.app.intents import IntentLearner
 from notegrove.app.wiring import open_engine
 from notegrove.config.settings import Settings
 from notegrove.contract.notes import NewNote
@@ -24,7 +24,7 @@ def test_a_hosted_embedder_learns_once_what_needs_no_memory(empty_neo4j, endpoin
         async with open_engine(settings) as engine:
             await Memory(engine, ADMIN, "ana").add_many([NewNote(content="ok thanks")])
             assert await recalls_thanks(engine)
-            await learn_intents(engine, settings)
+            await IntentLearner(engine, settings).learn()
             assert not await recalls_thanks(engine)
         async with open_engine(settings) as engine:
             assert not await recalls_thanks(engine)

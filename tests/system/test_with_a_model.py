@@ -383,7 +383,7 @@ def test_linked_notes_are_scored_once_and_within_the_budget(memory):
     hits = memory.search("who repaired the leaking boiler?", explain=True)
     assert len({hit["id"] for hit in hits}) == len(hits)
     assert [hit["score"] for hit in hits] == sorted((hit["score"] for hit in hits), reverse=True)
-    assert any(hit["explain"]["signals"].get("link", 0) > 0 for hit in hits)
+    assert any(hit["explain"]["signals"].get("bridge", 0) > 0 for hit in hits)
     assert hits[0]["id"] == repair and boiler in {hit["id"] for hit in hits}
     assert memory.ids("who repaired the leaking boiler?", top_k=2) == [hit["id"] for hit in hits[:2]]
     assert 0 < memory.context("who repaired the leaking boiler?", max_tokens=90)["tokens"] <= 90

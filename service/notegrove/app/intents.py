@@ -1,6 +1,7 @@
 """Gives the engine the model of what queries are after, for the embedder that it uses just now."""
 
 import logging
+from collections import Counter
 from pathlib import Path
 
 from notegrove.config.settings import Settings
@@ -13,6 +14,8 @@ log = logging.getLogger(__name__)
 
 # The examples wait this long, so that they do not compete with a start, and between two tries.
 LEARN_SECONDS = 60
+# After an outage. Each try may cost money, so more wait for the next start.
+TRIES = 3
 
 
 def intent_file(record: EmbedderRecord, settings: Settings) -> Path:
@@ -21,15 +24,22 @@ def intent_file(record: EmbedderRecord, settings: Settings) -> Path:
     return model_file(record.model, variant, settings.cache_dir)
 
 
-async def learn_intents(engine: Engine, settings: Settings) -> None:
-    space = engine.space
-    if space.intents or not settings.learn_intents:
-        return
-    path = intent_file(space.record, settings)
-    if not path.exists():
-        log.info("Embedding examples of queries with %s. This happens once.", space.record.model)
-        try:
-            await learn(space.embedder, path)
-        except ModelRefused as refusal:
-            log.warning("Search goes on without knowing what queries are after: %s", refusal)
-    space.intents = load(path)
+class IntentLearner:
+    def __init__(self, engine: Engine, settings: Settings) -> None:
+        self._engine, self._settings = engine, settings
+        self._tries: Counter[Path] = Counter()
+
+    async def learn(self) -> None:
+        space = self._engine.space
+        path = intent_file(space.record, self._settings)
+        if space.intents or not self._settings.learn_intents:
+            return
+        if not path.exists() and self._tries[path] < TRIES:
+            self._tries[path] += 1
+            log.info("Embedding examples of queries with %s. This happens once.", space.record.model)
+            try:
+                await learn(space.embedder, path)
+            except (ModelRefused, OSError) as failure:
+                self._tries[path] = TRIES
+                log.warning("Search goes on without knowing what queries are after: %s", failure)
+        space.intents = load(path)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
-from notegrove.app.intents import LEARN_SECONDS, learn_intents
+from notegrove.app.intents import LEARN_SECONDS, IntentLearner
 from notegrove.app.models import make_chat, make_embedder, make_fact_reader, make_reranker
 from notegrove.app.neo4j import connect
 from notegrove.app.spaces import Follower, open_space
@@ -81,7 +81,7 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
         stack.push_async_callback(lambda: engine.space.embedder.close())
         timers: list[Timer] = [
             (WATCH_SECONDS, Follower(engine, settings).follow),
-            (LEARN_SECONDS, partial(learn_intents, engine, settings)),
+            (LEARN_SECONDS, IntentLearner(engine, settings).learn),
         ]
         async with running_timers(timers):
             yield engine

@@ -99,6 +99,8 @@ class Scored:
     """The share of the query's words, by rarity, that it holds."""
     leads: list[Lead] = field(default_factory=list)
     """Those that count towards its score, the one that counts most first."""
+    stands_for: "Scored | None" = None
+    """The superseded note that matched, and which is no hit itself."""
     replaced_by: str | None = None
     """A later note that gives the likelier answer."""
 

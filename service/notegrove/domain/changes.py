@@ -59,6 +59,7 @@ def follow_changes(ranked: list[Scored], leads: Sequence[Lead], question: Questi
         lift = old.score + min(ahead, MARGIN * ahead) - new.score
         if lift > 0:
             new.add("replaces", lift)
+            new.stands_for = old if old.candidate.superseded else new.stands_for
             new.leads.insert(0, lead)
         elif ahead > 0:
             new.leads.append(lead)

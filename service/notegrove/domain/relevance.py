@@ -38,11 +38,12 @@ def relevant(ranked: list[Scored], question: Question) -> list[Scored]:
     intent = question.intent
     named = [scored for scored in ranked if scored.signals["id"]]
     hits = [scored for scored in ranked if not _adds_nothing(scored.candidate, ranked)]
-    evidence = {scored.candidate.note_id: _evidence(scored, question) for scored in hits}
-    for scored in hits:
-        # It stands in for a superseded note that matched, and which is no hit itself.
-        if scored.signals.get("replaces") and scored.leads[0].edge == "SUPERSEDES":
-            evidence[scored.candidate.note_id] = max(1.0, evidence[scored.candidate.note_id])
+    evidence = {
+        scored.candidate.note_id: max(
+            _evidence(each, question) for each in (scored, scored.stands_for) if each
+        )
+        for scored in hits
+    }
     bar = 1 + NEEDLESS_HANDICAP * max(0.0, intent.general + intent.smalltalk - 0.2)
     best = next((scored for scored in hits if evidence[scored.candidate.note_id] >= bar), None)
     if named or not best or needs_no_memory(question):

@@ -1,7 +1,7 @@
 """Recognises what a path holds, and finds its sources."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,11 +10,13 @@ import json5
 from notegrove.contract.errors import InvalidRequest
 from notegrove.formats.decoding import read_text
 from notegrove.formats.files import File
+from notegrove.formats.json_kinds import JsonKind
 from notegrove.formats.jsonl import Skipped
 from notegrove.formats.openclaw.chats import MAIN_AGENT, namespace_of, under
 from notegrove.formats.openclaw.cortex_folder import cortex_source, is_cortex_folder
 from notegrove.formats.openclaw.transcripts import DATABASE, Agent
 from notegrove.formats.reading import file_source, folder_sources
+from notegrove.formats.recognising import recognise
 from notegrove.formats.sources import Record, Source, items, mapping
 
 _CORTEX_IN_STATE = ("extensions/*cortex*/data/memory", "plugins/*cortex*/data/memory")
@@ -40,9 +42,15 @@ def find_sources(
 
 
 def _is_agent(folder: Path) -> bool:
-    """Codex keeps its files in a folder of the same name."""
-    transcripts = (path for path in folder.glob("sessions/*.jsonl*") if not path.name.startswith("rollout-"))
-    return (folder / DATABASE).is_file() or any(transcripts)
+    return (folder / DATABASE).is_file() or any(map(_may_be_openclaws, folder.glob("sessions/*.jsonl*")))
+
+
+def _may_be_openclaws(path: Path) -> bool:
+    """Other programs keep their files in a folder of the same name."""
+    with suppress(InvalidRequest, OSError):
+        kind = recognise(replace(File.at(path), is_named=False))
+        return not (isinstance(kind, JsonKind) or path.name.startswith("rollout-"))
+    return True
 
 
 def _state_folder(

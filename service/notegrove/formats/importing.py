@@ -163,9 +163,8 @@ def _fit_relations(notes: Sequence[NewNote], schema: dict[str, Any]) -> None:
 
 async def _amend(namespace: str, amendment: Amendment, destination: Destination) -> bool:
     """A note that was erased stays so, and one that a user has edited keeps their words."""
-    guard = {"expected_version": 1} if "content" in amendment.fields else {}
     try:
-        await destination.edit(namespace, amendment.note_id, NoteEdit(**amendment.fields, **guard))
+        await destination.edit(namespace, amendment.note_id, NoteEdit(**amendment.fields))
     except (NotFound, Conflict):
         return False
     return True

@@ -16,7 +16,7 @@ from notegrove.formats.jsonl import Skipped
 from notegrove.formats.sources import Record, records
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
-STARTS_JSON = re.compile(r'[\s\ufeff]*+(?:\{\s*+["}]|\[\s*+[{\]])')
+STARTS_JSON = re.compile(r'[\s\ufeff]*+(?:\{\s*+["}]|\[\s*+(?:\{|\]\s*+\Z))')
 # Of a file that is one object, and lists no records under a key that we know.
 OBJECT_MEGABYTES = 32
 LINE_CHARACTERS = 64 * MEGABYTE
@@ -44,7 +44,7 @@ def is_lines(file: File) -> bool:
         return False
     with suppress(ValueError, RecursionError):
         return isinstance(json.loads(first.removesuffix(","), strict=False), dict)
-    return file.name.suffix.lower() in LINES_SUFFIXES or second.startswith("{")
+    return not _wrapped_list(file) and (file.name.suffix.lower() in LINES_SUFFIXES or second.startswith("{"))
 
 
 def json_records(

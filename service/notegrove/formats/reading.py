@@ -56,17 +56,24 @@ def folder_sources(
         ]
     names = sorted(item.name for item in found if isinstance(item, Source) and item.label)
 
+    def gone(name: str) -> Source:
+        return Source(namespace, name, folder.path, partial(retire, name), listing=True)
+
     def retire(name: str, cursor: Cursor) -> Delta:
-        return revise(name, folder.name.name, [], datetime.now(UTC), folder.given, cursor)
+        """An archive and its list of members name further sources."""
+        delta = revise(name, folder.name.name, [], datetime.now(UTC), folder.given, cursor)
+        return replace(delta, further=list(map(gone, cursor.get("files", []))))
 
     def read(cursor: Cursor) -> Delta | None:
         if cursor.get("files", []) == names:
             return None
-        gone = set(cursor.get("files", [])) - set(names)
-        further = [Source(namespace, name, folder.path, partial(retire, name), listing=True) for name in gone]
-        return Delta([], {"files": names}, further=further)
+        return Delta([], {"files": names}, further=list(map(gone, set(cursor.get("files", [])) - set(names))))
 
-    return [*found, Source(namespace, f"folder:{digest(folder.identity)}", folder.path, read, listing=True)]
+    return [*found, Source(namespace, _listing_name(folder), folder.path, read, listing=True)]
+
+
+def _listing_name(folder: File) -> str:
+    return f"folder:{digest(folder.identity)}"
 
 
 def _is_markdown(path: Path) -> bool:
@@ -105,6 +112,8 @@ def _reason_to_leave(path: Path, siblings: list[str], vaults: list[Vault]) -> st
         return "it is hidden, or a program's own"
     if is_folder and name == "dreaming" and path.absolute().parent.name == "memory":
         return "it holds OpenClaw's reports on what the other files say"
+    if is_folder and name == "tool-results":
+        return "it holds what a coding agent's tools returned"
     if name == RULES_FILE:
         return "notegrove itself writes it"
     if name.lower().endswith(".excalidraw.md"):
@@ -157,20 +166,23 @@ def _document(file: File, name: str, kind: DocumentKind, cursor: Cursor) -> Delt
         raise InvalidRequest(f"it is damaged, and cannot be read as {kind.name}: {error!s:.200}") from error
     delta = revise(name, file.name.name, passages, file.changed_at, file.given, cursor)
     remarks = [*document.left_out, *["it has no text"] * (not passages)]
-    return replace(
-        delta, lines=[*delta.lines, *(LeftOut(file.label, each) for each in remarks)], kind=kind.name
-    )
+    lines = [*delta.lines, *(LeftOut(file.label, each) for each in remarks)]
+    # A folder may hold a log or a key that nobody thought of.
+    return replace(delta, lines=lines, kind=kind.name, captured=not file.is_named and kind.name == "text")
 
 
 def _records(file: File, kind: JsonKind, cursor: Cursor) -> Delta:
     size, read = max(1, file.path.stat().st_size), [0]
 
     def lines() -> Lines:
+        line = None
         for line in read_json(file, kind, partial(read.__setitem__, 0)):
             if isinstance(line, Entry):
                 yield from entry_or_skipped(line.where, partial(file.given.applied_to, line.note))
             else:
                 yield line
+        if line is None:
+            yield LeftOut(file.label, "it holds nothing that was said or noted")
 
     return Delta(
         lines(),
@@ -194,4 +206,10 @@ def _archive(file: File, namespace: str, kind: str) -> Delta:
         )
         # A member that could not be unpacked has not gone.
         found = [item for item in found if not (failures and isinstance(item, Source) and item.listing)]
-        return Delta([], {}, further=[*failures, *found], kind=kind, close=resources.pop_all().close)
+        return Delta(
+            [],
+            {"files": [_listing_name(file)]},
+            further=[*failures, *found],
+            kind=kind,
+            close=resources.pop_all().close,
+        )

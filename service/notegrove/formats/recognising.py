@@ -16,17 +16,19 @@ from notegrove.formats.json_kinds import JsonKind, json_kind
 from notegrove.formats.json_records import LINES_SUFFIXES, STARTS_JSON
 
 SAMPLE = 8_192
-_TEXT_SUFFIXES = ("", ".txt", ".text", ".log", ".rst", ".org", ".adoc")
+_TEXT_SUFFIXES = (".txt", ".text", ".log", ".rst", ".org", ".adoc")
 _HTML = re.compile(
     r"(?is)[\s\ufeff]*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+"
     r"<(?:!doctype html|html|head|body|div|p|h[1-6]|table|meta)[\s>]"
 )
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_CODE = re.compile(r"[{}<>=_;\\$]|\w\(")
+_CODE = re.compile(r"[{}<>=_;\\$]|\w\(|[A-Za-z\d+/]{40}")
 _MARKDOWN = re.compile(r"\A---\n\w+:|^#{1,3} \S.*\n\n", re.MULTILINE)
 # Of the characters of prose, fewer than this share are those of programs and settings.
 CODE_SHARE = 0.005
-_OFFICE = "it is an older Office file, or has a password; save it as docx, PDF or CSV without one"
+_UNKNOWN = "it is of no kind that notegrove reads"
+_LOCKED = "it needs a password, or is of Word's older kind; save it as docx without one"
+_OLDER_OFFICE = "it is an older Office file; save it as docx, PDF or CSV"
 _OTHER_OFFICE = {
     "xl/": "a spreadsheet; save it as CSV",
     "ppt/": "a presentation; save it as PDF",
@@ -58,7 +60,11 @@ def recognise(file: File) -> Kind:
     if start.startswith(b"\x28\xb5\x2f\xfd"):
         return "zstd"
     if start.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InvalidRequest(_OFFICE)
+        raise (
+            InvalidRequest(_LOCKED)
+            if suffix == ".docx"
+            else NotWanted(_OLDER_OFFICE if suffix in (".doc", ".xls", ".ppt") else _UNKNOWN)
+        )
     if suffix in markdown.SUFFIXES:
         return MARKDOWN
     return _text_kind(file, suffix)
@@ -88,14 +94,14 @@ def _text_kind(file: File, suffix: str) -> Kind:
     if STARTS_JSON.match(start) or suffix in (".json", *LINES_SUFFIXES):
         return "export" if is_export(file.path, file.encoding) else json_kind(file)
     is_binary = _CONTROL.search(start) or (
-        is_damaged(start) and suffix not in (*_TEXT_SUFFIXES[1:], *table.SUFFIXES, *html.SUFFIXES)
+        is_damaged(start) and suffix not in (*_TEXT_SUFFIXES, *table.SUFFIXES, *html.SUFFIXES)
     )
     if _HTML.match(start) or (suffix in html.SUFFIXES and not is_binary):
         return DocumentKind("HTML", html.read_html)
     if suffix in (".pdf", ".docx", ".zip") and (is_binary or len(start.split()) < 20):
         raise InvalidRequest(f"it is damaged, or not the {suffix[1:]} file that its name says")
     if is_binary:
-        raise NotWanted("it is of no kind that notegrove reads")
+        raise NotWanted(_UNKNOWN)
     if start.startswith("{\\rtf"):
         raise NotWanted("it is RTF; save it as docx")
     if suffix in table.SUFFIXES or table.looks_like_table(start):

@@ -3,8 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
-from difflib import SequenceMatcher
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -39,6 +38,10 @@ def revise(
 
     Text that returns gets a new id.
     """
+    expiry = cursor.get("expires_at")
+    if expiry and datetime.fromisoformat(expiry) <= datetime.now(UTC):
+        # Nothing of it is left, and nobody asked for it to stay away.
+        cursor = {"revision": cursor["revision"]}
     said = [_digest(passage.content) for passage in passages]
     renamed = {
         _digest(passage.released): text
@@ -66,7 +69,9 @@ def revise(
         if at not in kept:
             lines += entry_or_skipped(passage.where, make)
         elif details_before[ids[at]] != details[at]:
-            amendments += _amendment(passage, make, retitles=not details_before[ids[at]])
+            amendments += _amendment(
+                passage, make, not details_before[ids[at]], bool(expiry or given.expires_at)
+            )
     successors = {older: ids[at] for at, olders in replaced.items() for older in olders}
     # Only a note can supersede. It also replaces the last such note, so that they do not pile up.
     removal = cursor.get("removal")
@@ -79,7 +84,8 @@ def revise(
             label, partial(note, text, id=removal, supersedes=older, metadata={"file": label})
         )
     after = [list(held) for held in zip(said, ids, details, strict=True)]
-    moved_on = {"revision": revision, "passages": after, "removal": removal}
+    moved_on: Cursor = {"revision": revision, "passages": after, "removal": removal}
+    moved_on["expires_at"] = given.expires_at and given.expires_at.isoformat()
 
     def despite(refused: set[str | None]) -> Cursor:
         """What a refused note was to replace keeps its place."""
@@ -98,16 +104,15 @@ def _digest(text: str) -> str:
     return digest(normalised("NFC", " ".join(text.split())))
 
 
-def _amendment(passage: Said, make: partial[NewNote], retitles: bool) -> list[Amendment]:
-    names = {*passage.details, "expires_at"}
+def _amendment(passage: Said, make: partial[NewNote], is_old: bool, expires: bool) -> list[Amendment]:
+    names = {*passage.details, *["expires_at"] * expires}
     # What sync stored has its secrets masked, and must keep them so.
-    if retitles and passage.released != passage.content and not mask_secrets(passage.content)[1]:
+    if is_old and passage.released != passage.content and not mask_secrets(passage.content)[1]:
         names.add("content")
+    # What a user has edited stays as they left it.
+    guard = {"expected_version": 1} if is_old else {}
     entries = (entry for entry in entry_or_skipped(passage.where, make) if isinstance(entry, Entry))
-    return [
-        Amendment(entry.note.id or "", entry.note.model_dump(include=names, exclude_none=True))
-        for entry in entries
-    ]
+    return [Amendment(entry.note.id or "", entry.note.model_dump(include=names) | guard) for entry in entries]
 
 
 def _compare(
@@ -118,12 +123,18 @@ def _compare(
     for text, note_id, _ in before:
         waiting[text].append(note_id)
     kept = {at: waiting[text].popleft() for at, text in enumerate(said) if waiting[text]}
-    gone = {note_id: None for ids in waiting.values() for note_id in ids}
-    replaced: dict[int, list[str]] = {}
-    matcher = SequenceMatcher(None, [text for text, *_ in before], said)
-    for _, old_start, old_end, start, end in matcher.get_opcodes():
-        olders = [note_id for _, note_id, _ in before[old_start:old_end] if note_id in gone]
-        for at, older in zip((at for at in range(start, end) if at not in kept), olders, strict=False):
-            replaced[at] = [older]
-            del gone[older]
-    return kept, replaced, list(gone)
+    # What came after a passage that stays replaces what went from there.
+    staying, anchor = set(kept.values()), ""
+    gone: defaultdict[str, deque[str]] = defaultdict(deque)
+    for _, note_id, _ in before:
+        if note_id in staying:
+            anchor = note_id
+        else:
+            gone[anchor].append(note_id)
+    replaced, anchor = {}, ""
+    for at in range(len(said)):
+        if at in kept:
+            anchor = kept[at]
+        elif gone[anchor]:
+            replaced[at] = [gone[anchor].popleft()]
+    return kept, replaced, [note_id for ids in gone.values() for note_id in ids]

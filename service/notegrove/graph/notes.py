@@ -62,7 +62,7 @@ def _row(namespace: str, entry: IndexedNote) -> Row:
 
 def _indexed(namespace: str, note: StoredNote, first: Part) -> Row:
     properties = to_properties(note) | {"namespace": namespace, "terms": first.terms}
-    properties["heading"] = heading_key(note.content)
+    properties["heading"] = None if note.layer == "message" else heading_key(note.content)
     part = {"traits": first.traits, "first_part_end": first.end if first.end < len(note.content) else None}
     return properties | {
         # Neo4j Browser takes this as the caption.

@@ -107,6 +107,8 @@ def _states_nothing_else(draft: Draft, original: StoredNote) -> bool:
     new = draft.note
     if original.made_by and not new.made_by:
         return False  # a user's words must not depend on a note that goes when its sources do
+    if original.is_from_program and not new.is_from_program:
+        return False  # nor count for as little as a program's
     if new.expires_at != original.expires_at:
         return False  # neither may outlast the other, or end with it
     stated = ("layer", *fields.COMPARED, *(() if new.made_by else ("session",)))

@@ -17,7 +17,9 @@ def heading_key(content: str) -> str | None:
     first = content[: LONGEST_HEADING + 1].partition("\n")[0].rstrip()
     found = _HEADING.match(content[: LONGEST_HEADING + 10])
     # A greeting or a sentence is no heading, and an abbreviation such as "Jr." ends none.
-    is_sentence = re.search(r"[?:,;。？：，！]$|\w{5}[.!]$", first)
+    is_sentence = re.search(r"[?:,;。？：，！]$|[.!]$", first) and not re.search(
+        r"\b[A-Z][a-z]{0,3}\.$", first
+    )
     return name_key(found[1]) or None if found and len(first) <= LONGEST_HEADING and not is_sentence else None
 
 

@@ -191,7 +191,7 @@ async def _user(tenant: Tenant, found: Found, question: Question, names_speaker:
     people = {
         note.speaker or USER for note in found.notes.values() if note.role == "user" and not note.made_by
     }
-    if len(people) == 1 and people != {USER}:
+    if len(people) == 1 and people != {USER} and not found.selection.is_filtered:
         return name_key(people.pop())
     user = await namespace_user(tenant.reader) if any(note.stated for note in found.notes.values()) else None
     return user.key if user else USER

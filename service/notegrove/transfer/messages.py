@@ -24,14 +24,14 @@ async def store_messages(tenant: Tenant, request: Messages) -> MessagesReply:
     session = request.session or f"chat:{digest(sent[:1])}"
     name = f"messages:{digest(session)}"
     known = (await sources.cursors(tenant.reader, [name])).get(name, "").split()
-    start, repeated = joining(known, sent)
-    notes = await asyncio.to_thread(_notes, request, session, turns[repeated:], start + repeated)
+    start, repeated = await asyncio.to_thread(joining, known, sent)
+    notes = await asyncio.to_thread(_notes, request, session, turns[repeated:], start)
     results: list[WriteResult] = []
     for at in range(0, len(notes), limits.NOTES_PER_BATCH):
         results += await store_once(tenant, notes[at : at + limits.NOTES_PER_BATCH], request.mask_secrets)
     # A turn that was refused is offered again with the next list.
     if notes and not any(result.error for result in results):
-        await save_cursors(tenant, {name: " ".join([*known[:start], *sent])})
+        await save_cursors(tenant, {name: " ".join([*known[:start], *sent[repeated:]])})
     return MessagesReply(
         results=results,
         session=session,

@@ -166,6 +166,7 @@ async def _decide(tx: Transaction, prepared: _Prepared) -> tuple[list[WriteResul
     present = await _present(tx, sent)
     results, fresh = [], []
     entered: dict[tuple[str, str | None], str] = {}
+    orphans = await _orphans(tx, sent)
     for record in sent:
         if earlier := entered.get(("id", record.id)) or entered.get(("key", record.key)):
             result = WriteResult(id=earlier, status="duplicate")
@@ -176,6 +177,9 @@ async def _decide(tx: Transaction, prepared: _Prepared) -> tuple[list[WriteResul
         elif record.id in present or record.id not in prepared.indexed:
             # One that was there a moment ago, and has just been erased, stays erased.
             result = present.get(record.id) or WriteResult(id=record.id, status="duplicate")
+        elif record.id in orphans:
+            warning = "it is left out, because a note that it was made from has expired or is missing"
+            result = WriteResult(id=record.id, status="duplicate", warnings=[warning])
         else:
             result = WriteResult(id=record.id, status="stored")
             fresh.append(record)
@@ -184,6 +188,21 @@ async def _decide(tx: Transaction, prepared: _Prepared) -> tuple[list[WriteResul
             )
         results.append(result)
     return results, fresh
+
+
+async def _orphans(tx: Transaction, sent: Sequence[NoteRecord]) -> set[str]:
+    """An export has turns before the events and rules that were made from them, so one may expire in between."""
+    sources = {
+        record.id: {
+            link.id for link in record.links if (link.type, link.direction) == ("derived_from", "outgoing")
+        }
+        for record in sent
+        if record.made_by
+    }
+    wanted = set().union(*sources.values()).difference(record.id for record in sent)
+    missing = wanted - (await notes.taken(tx, wanted, ())).ids
+    orphans = {note_id for note_id, own in sources.items() if own & missing}
+    return orphans | {note_id for note_id, own in sources.items() if own & orphans}
 
 
 async def _add_entities(tx: Transaction, records: Sequence[Record], prepared: _Prepared) -> None:

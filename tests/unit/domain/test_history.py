@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -6,16 +7,13 @@ from notegrove.domain.history import joining
 
 def after(known, sent):
     start, repeated = joining(known, sent)
-    return [*known[:start], *sent] if sent[repeated:] else known
+    return [*known[:start], *sent[repeated:]] if sent[repeated:] else known
 
 
-@given(st.lists(st.sampled_from("ab")), st.lists(st.integers(0, 30)))
+@given(st.lists(st.sampled_from("ab"), min_size=2), st.lists(st.integers(2, 30)))
 def test_the_whole_history_at_any_length_adds_only_its_new_turns(turns, lengths):
     known = []
     for length in lengths:
-        assert joining(known, turns[:length]) == (0, min(len(known), len(turns[:length]))) or length <= len(
-            known
-        )
         before, known = len(known), after(known, turns[:length])
         assert known == turns[: max(before, length)]
 
@@ -29,6 +27,9 @@ def test_a_window_or_only_the_new_turns_join_at_the_end(steps):
         assert known == whole
 
 
-def test_a_word_that_was_said_before_is_a_new_turn_and_a_rewritten_end_a_branch():
-    assert joining(["hi", "ready?", "yes", "sure?"], ["yes", "good"]) == (4, 0)
-    assert joining(["hi", "one", "more"], ["hi", "two"]) == (0, 1)
+@pytest.mark.parametrize(
+    ("sent", "then"),
+    [("ax", "abcdax"), ("a", "abcda"), ("abx", "abx"), ("bcx", "abcx"), ("acdx", "abcdx"), ("scdx", "abcdx")],
+)
+def test_a_word_said_again_is_new_and_a_rewritten_or_trimmed_history_adds_only_its_end(sent, then):
+    assert after(list("abcd"), list(sent)) == list(then)

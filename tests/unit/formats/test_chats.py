@@ -89,6 +89,7 @@ def test_codex_without_events_is_read_from_its_items(tmp_path):
         {"model": "m", "messages": samples.MESSAGES},
         json.dumps({"messages": samples.MESSAGES}),
         as_lines(*samples.MESSAGES),
+        '{"messages": [\n' + ",\n".join(map(json.dumps, samples.MESSAGES)) + "]}",
         [{"messages": samples.MESSAGES}],
         json.dumps(samples.MESSAGES).encode("utf-16"),
         [{"Role": role.title(), "Content": text} for role, text in TORTOISE],
@@ -127,6 +128,14 @@ def test_an_array_of_notes_reads_like_lines(tmp_path):
     assert notes_in(save(tmp_path / "a.json", notes)) == notes_in(
         save(tmp_path / "b.jsonl", as_lines(*notes))
     )
+
+
+def test_notes_may_have_a_role_and_a_role_that_is_unknown_is_a_speaker(tmp_path):
+    [note] = notes_in(
+        save(tmp_path / "a.jsonl", as_lines({"role": "system", "content": "Hi", "source": "x"}))
+    )
+    [turn] = notes_in(save(tmp_path / "b.jsonl", as_lines({"role": "Customer", "content": "Hi"})))
+    assert (note.role, note.source, turn.role, turn.speaker) == ("system", "x", "user", "Customer")
 
 
 def test_mem0s_users_stay_apart(tmp_path):

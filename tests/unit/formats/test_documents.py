@@ -41,6 +41,14 @@ def test_lines_that_differ_only_in_a_number_are_no_running_lines(tmp_path):
     ]
 
 
+def test_an_amount_at_a_pages_edge_is_no_page_number(tmp_path):
+    pages = [["Rent", rent, str(at)] for at, rent in enumerate(["950", "1200", "950", "700"], 1)]
+    assert contents(samples.pdf(tmp_path / "notes.pdf", [*pages, ["Rent", "80", "5"]]))[:2] == [
+        "Rent\n950",
+        "1200",
+    ]
+
+
 def test_a_page_with_no_text_is_named(tmp_path):
     *_, remark = delta_of(samples.pdf(tmp_path / "a.pdf", [["Text"], []])).lines
     assert "no text on page 2" in remark.reason
@@ -98,6 +106,14 @@ def test_a_table_is_the_same_however_it_was_saved(tmp_path, separator, above, en
         ("plots.dat", samples.PLOTS, ROWS),
         ("notes.csv", "Item;Price\nTea;3,50\nJam;4,20", ["Item: Tea; Price: 3,50", "Item: Jam; Price: 4,20"]),
         ("notes.csv", 'sep=;\nItem;Note\nTea;"hot,\nstrong"', ["Item: Tea; Note: hot, strong"]),
+        (
+            "notes.csv",
+            "Account,123\nDay,Payee,Sum\n1,Ines,5\n2,Bo,6",
+            ["Account; 123", "Day: 1; Payee: Ines; Sum: 5", "Day: 2; Payee: Bo; Sum: 6"],
+        ),
+        ("notes.csv", ",Item,Price\n0,Tea,3\n1,Jam,4", ["0; Item: Tea; Price: 3", "1; Item: Jam; Price: 4"]),
+        ("notes.tsv", 'Song\tYear\n"Heroes" live\t1977', ['Song: "Heroes" live; Year: 1977']),
+        ("notes.txt", "[ ] olive oil\nrice\ncream", ["[ ] olive oil\nrice\ncream"]),
         ("notes.csv", "Guest\nAna\nBen", ["Guest: Ana", "Guest: Ben"]),
         ("notes.txt", "Yes, we do\nNo, not yet\nWell, maybe", ["Yes, we do\nNo, not yet\nWell, maybe"]),
     ],

@@ -97,6 +97,9 @@ def test_underlines_wrapped_numbers_and_dreams(tmp_path, text, notes):
         ("Ines_Varga.md", "## Diet\nNo sesame.\n## Work\n", "Ines Varga > Diet: No sesame."),
         ("Ines Varga.md", "Allergic to sesame.", "Ines Varga: Allergic to sesame."),
         ("p1.md", "---\ntitle: Ines\n---\n# Diet\nNo sesame.", "Ines > Diet: No sesame."),
+        ("ines-varga.md", "# Ines Varga\nNo sesame.", "Ines Varga: No sesame."),
+        ("Ines.md", "# Allergies\nSesame.", "Ines > Allergies: Sesame."),
+        ("k.md", "---\ntitle: Kiln: a guide\n---\nCone six.", "Kiln: a guide: Cone six."),
         ("MEMORY.md", "# MEMORY.md - Long-term\nLikes tea.", "Likes tea."),
     ],
 )

@@ -20,6 +20,7 @@ from notegrove.language.text import name_key
         ("Imre Dovan\n  \n", None),
         ("Hi Ana,\nhow are you?", None),
         ("We shipped it yesterday.\nAll went well.", None),
+        ("My rent is 900.\nI pay monthly.", None),
         ("To do:\n- milk", None),
     ],
 )

@@ -26,7 +26,7 @@ router = APIRouter(route_class=Route, prefix="/v1", tags=["sources"])
 
 class Upload(Given):
     file: list[UploadFile]
-    """One or more. A file is known by its name, so a later one of that name replaces it."""
+    """One or more. A document replaces an earlier one of its name."""
     namespace: Namespace | None = None
     metadata: Json[Metadata] = Field(default_factory=dict)
     """A JSON object that every note gets."""

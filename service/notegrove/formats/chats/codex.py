@@ -28,7 +28,7 @@ Turn = tuple[str, str, str, datetime]
 
 def is_codex(record: Record) -> bool:
     # The oldest files have bare items after a first line of their own.
-    is_oldest = "record_type" in record or record.keys() >= {"id", "timestamp", "instructions"}
+    is_oldest = record.get("record_type") == "state" or record.keys() >= {"id", "timestamp", "instructions"}
     return is_oldest or (
         record.get("type") in ("session_meta", "response_item", "event_msg") and "payload" in record
     )
@@ -36,8 +36,7 @@ def is_codex(record: Record) -> bool:
 
 def read_codex(records: Records, time: datetime) -> Lines:
     sessions: list[str] = []
-    older: list[Turn] = []
-    newer: list[Turn] = []
+    events: list[tuple[bool, Turn]] = []
     for_model: list[Turn] = []
     for item in records:
         if isinstance(item, Skipped):
@@ -51,17 +50,16 @@ def read_codex(records: Records, time: datetime) -> Lines:
                 yield LeftOut(where, "it is a subagent's, whose user is the main agent")
                 return
             sessions += filter(None, map(text_of, (payload.get("id"), payload.get("forked_from_id"))))
-        elif kind == "event_msg" and payload.get("type") == "item_completed":
-            newer += _turn(
-                where, done := mapping(payload.get("item")), _ROLES.get(text_of(done.get("type"))), time
-            )
         elif kind == "event_msg":
-            older += _turn(where, payload, _ROLES.get(text_of(payload.get("type"))), time)
+            is_newer = payload.get("type") == "item_completed"
+            message = mapping(payload.get("item")) if is_newer else payload
+            for turn in _turn(where, message, _ROLES.get(text_of(message.get("type"))), time):
+                # Some versions write both kinds of event for a turn.
+                if not (events and events[-1][0] != is_newer and events[-1][1][1:3] == turn[1:3]):
+                    events.append((is_newer, turn))
         elif payload.get("type") == "message":
             for_model += _turn(where, payload, text_of(payload.get("role")), time)
-    # A session that was resumed after an upgrade has both kinds of event.
-    in_newer = {turn[1:3] for turn in newer}
-    turns = [*(turn for turn in older if turn[1:3] not in in_newer), *newer] or for_model
+    turns = [turn for _, turn in events] or for_model
     sessions = sessions or [digest([turn[1:] for turn in turns[:1]])]
     for position, (where, role, text, said_at) in enumerate(turns):
         # A fork replays its ancestors under new times, so the key has the oldest of them, and no time.

@@ -2,27 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from notegrove.contract.characters import is_blank
 from notegrove.contract.ids import digest
+from notegrove.contract.notes import NewNote
 from notegrove.formats.chats.turns import Chat, Lines, joined, spoken, text_blocks
 from notegrove.formats.json_records import Records, text_of
-from notegrove.formats.jsonl import Skipped
+from notegrove.formats.jsonl import Skipped, is_note
 from notegrove.formats.moments import moment_or_none
 from notegrove.formats.sources import Record, items, mapping
 
 _ROLES = {
-    "user": "user",
-    "human": "user",
-    "assistant": "assistant",
-    "gpt": "assistant",
-    "model": "assistant",
-    "ai": "assistant",
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "gpt", "model", "ai", "bot", "agent"), "assistant"),
 }
+_NO_SPEECH = ("", "system", "developer", "tool", "function", "function_call", "observation", "ipython")
 # A record with one of these is a note, which may have a role too.
-_OF_NOTES = {"speaker", "session", "tags", "keywords", "entities", "relations", "layer", "key", "supersedes"}
+_OF_NOTES = set(NewNote.model_fields) - {"content", "role", "time", "id", "type"}
 
 
 class Message(NamedTuple):
@@ -39,21 +37,20 @@ class Message(NamedTuple):
 def message_of(record: object) -> Message | None:
     """None for all that is no speech: prompts, tool calls and their results."""
     fields = _lowered(mapping(record))
-    role = _ROLES.get(text_of(fields.get("role") or fields.get("from")).strip().lower())
+    written = text_of(fields.get("role") or fields.get("from")).strip()
     text = spoken(joined(text_blocks(fields.get("content") or fields.get("value") or fields.get("parts"))))
-    if not role or is_blank(text):
+    if written.lower() in _NO_SPEECH or is_blank(text):
         return None
     time = moment_or_none(fields.get("time") or fields.get("timestamp") or fields.get("created_at"))
-    return Message(role, text, text_of(fields.get("name")).strip() or None, time)
+    # Any other role, such as "customer", is what a person is called.
+    role, name = _ROLES.get(written.lower()), text_of(fields.get("name")).strip()
+    return Message(role or "user", text, name or (None if role else written), time)
 
 
 def is_message(record: Record) -> bool:
     names = _lowered(record).keys()
-    return names >= {"from", "value"} or (
-        "role" in names
-        and not names.isdisjoint(("content", "parts", "tool_calls"))
-        and names.isdisjoint(_OF_NOTES)
-    )
+    has_both = "role" in names and not names.isdisjoint(("content", "parts", "tool_calls"))
+    return names >= {"from", "value"} or (has_both and (names.isdisjoint(_OF_NOTES) or not is_note(record)))
 
 
 def is_conversation(record: Record) -> bool:
@@ -75,7 +72,8 @@ def read_messages(records: Records, default: datetime) -> Lines:
             else:
                 yield item
 
-    yield from _turns(readable(), default, None)
+    for _, conversation in groupby(readable(), key=lambda item: item[1].get("conversation_id")):
+        yield from _turns(conversation, default, None)
     yield from skipped
 
 

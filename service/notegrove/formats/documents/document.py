@@ -77,7 +77,9 @@ def unwrapped(lines: Sequence[str]) -> str:
     full = max(NARROWEST_WRAP, WRAPPED_SHARE * max(map(_width, lines), default=0))
     joined = []
     for line, following in pairwise([*lines, ""]):
-        goes_on = following[:1].islower()
+        goes_on = following[:1].islower() and (
+            _width(line) >= NARROWEST_WRAP * WRAPPED_SHARE or line[-1] in ",-\xad"
+        )
         if not following or _STARTS_ITEM.match(following) or (_width(line) < full and not goes_on):
             joined.append(line + "\n")
         elif goes_on and line.endswith(("-", "\xad")) and line[-2:-1].isalpha():

@@ -6,7 +6,7 @@ from lxml import etree, html
 
 from notegrove.contract.errors import InvalidRequest
 from notegrove.formats.decoding import read_text
-from notegrove.formats.documents.document import Document, Outline, Passage, labelled, pieces
+from notegrove.formats.documents.document import LONGEST_HEADING, Document, Outline, Passage, labelled, pieces
 from notegrove.formats.files import File
 from notegrove.language.text import one_line
 
@@ -21,11 +21,7 @@ _BLOCKS = {
     *("section", "summary", "table", "td", "th", "tr", "ul"),
 }
 _BREAKS = ("br", "dd")
-_NOT_CONTENT = etree.XPath(
-    "//head | //script | //style | //noscript | //template | //svg | //select | //button | //nav"
-    " | //*[@hidden or @role='navigation' or @role='contentinfo'][not(self::html or self::body)]"
-    " | //footer[not(ancestor::article or ancestor::main or ancestor::blockquote)]"
-)
+_NOT_CONTENT = ("head", "script", "style", "noscript", "template", "svg", "select", "nav")
 
 
 def read_html(file: File) -> Document:
@@ -42,11 +38,18 @@ def html_document(markup: str) -> Document:
     if any("depth" in error.message.lower() for error in parser.error_log):
         raise InvalidRequest("its elements are nested too deeply")
     title = one_line(root.findtext("head/title") or "")
-    if not title and len(tops := root.findall(".//h1")) == 1:
-        title = _text_of(tops[0])
-    for element in _NOT_CONTENT(root):
+    # Word's paragraph in the style Title.
+    title = title or next((_text_of(each) for each in root.iter("h1") if each.get("class") == "title"), "")
+    for element in [each for each in root.iterdescendants() if _is_no_content(each)]:
         element.drop_tree()
     return Document(_passages(root), title or None)
+
+
+def _is_no_content(element: html.HtmlElement) -> bool:
+    if element.tag == "footer":
+        return next(element.iterancestors("article", "main", "blockquote"), None) is None
+    is_hidden = element.get("hidden", "until-found") != "until-found" and element.tag != "body"
+    return is_hidden or element.tag in _NOT_CONTENT or element.get("role") in ("navigation", "contentinfo")
 
 
 def _passages(root: html.HtmlElement) -> Iterator[Passage]:
@@ -109,14 +112,21 @@ def _rows(table: html.HtmlElement, headings: tuple[str, ...]) -> Iterator[Passag
     # A first row that is one cell is the table's title.
     start = int(len(rows[0]) == 1 and len(rows) > 2)
     headings, header = (*headings, *grid[0][:start]), grid[start]
+    above = headings
     tags = [[cell.tag for cell in row] for row in rows[start:]]
     if all(row[:1] == ["th"] and row[1:] == ["td"] for row in tags):
         texts = [labelled(cells[:1], cells[1:]) for cells in grid[start:]]
     elif len(header) == 2 and "th" not in tags[0]:
         # Nothing says whether the first row names the columns or is a pair like the rest. This reads well as both.
-        headings, texts = (*headings, " | ".join(header)), [" | ".join(cells) for cells in grid[start + 1 :]]
+        headings, texts = (
+            (*headings, " | ".join(header)[:LONGEST_HEADING]),
+            [" | ".join(cells) for cells in grid[start + 1 :]],
+        )
     else:
         texts = [labelled(header, cells) for cells in grid[start + 1 :]]
+    # A first row that names no columns, or that nothing follows, must not be lost.
+    if not any(text.strip(" |") for text in texts) or any(len(cell) > LONGEST_HEADING for cell in header):
+        yield from (Passage(piece, above) for piece in pieces("\n".join(header)))
     numbered = enumerate(texts, len(rows) - len(texts) + 1)
     yield from (Passage(text, headings, row=number) for number, text in numbered if text.strip(" |"))
 

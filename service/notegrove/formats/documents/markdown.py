@@ -26,8 +26,6 @@ FRONT_MATTER_CHARACTERS = 100_000
 _FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*+\n((?:(?!---[ \t]*+$).*+\n)*+)---[ \t]*$", re.MULTILINE)
 _PROPERTY = re.compile(r"\s*+(?:#.*+\n\s*+)*+[\w\"'][^\n:]{0,80}:(?:\s|$)")
 _CODE = r"^[ \t]*+(?P<fence>```|~~~)(?P<language>[^\n]*+)\n(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z)|`[^`\n]*+`"
-_FENCED = re.compile(_CODE, re.MULTILINE)
-_TOP_HEADING = re.compile(r"^ {0,3}#[ \t]++(.++)|^(?=.++\n {0,3}=++[ \t]*+$)(.++)", re.MULTILINE)
 _HIDDEN = re.compile(rf"{_CODE}|(?P<comment>%%(?:[^%]|%(?!%))*+%%)", re.MULTILINE)
 _MARKED = re.compile(
     rf"{_CODE}|(?P<embeds>!?)\[\[(?P<target>[^\[\]|\n]{{0,300}}+)(?:\|(?P<shown>[^\[\]\n]{{0,300}}+))?\]\]|(?<!\S)\^[\w-]++$",
@@ -35,6 +33,10 @@ _MARKED = re.compile(
 )
 _ATTACHMENT = re.compile(r"\.(?!md$)[a-zA-Z][a-zA-Z\d]{1,5}$")
 _TABLE_RULE = re.compile(r"[ \t|]*+:?-++:?(?:[ \t]*+\|[ \t]*+:?-++:?)*+[ \t|]*+")
+# People leave out the quotation marks that YAML needs around a wiki link, and around a value with a colon.
+_UNQUOTED = re.compile(
+    r"(?<=[:-] )\[\[[^\n]{0,300}\]\][ \t]*$|(?<=\w: )\w[^\n:]{0,300}: [^\n]*", re.MULTILINE
+)
 _DATES = ("date", "created")
 
 
@@ -59,10 +61,7 @@ def markdown_document(text: str) -> Document:
     )
     if len(json.dumps(document.properties)) > PROPERTY_CHARACTERS:
         document.properties = {}
-    body = _HIDDEN.sub(_visible, body)
-    if not document.title and len(tops := _TOP_HEADING.findall(_FENCED.sub("", body))) == 1:
-        document.title = _linked(Passage("".join(tops[0]))).text
-    cut = (_linked(passage) for block in blocks(body) for passage in _by_row(block))
+    cut = (_linked(passage) for block in blocks(_HIDDEN.sub(_visible, body)) for passage in _by_row(block))
     document.passages = (
         passage
         for part in ([_linked(Passage(shown, line=1))], cut)
@@ -104,9 +103,11 @@ for _kind, _shape, _make in (
 
 def _parsed(written: str) -> dict[str, Any] | None:
     with suppress(yaml.YAMLError, RecursionError, ValueError, TypeError):
-        # An unquoted wiki link would be a list in a list.
         matter = (
-            yaml.load(re.sub(r"(?m)(?<=[:-] )(\[\[[^\n\"\\]{0,300}\]\])[ \t]*$", r'"\1"', written), _Loader)
+            yaml.load(
+                _UNQUOTED.sub(lambda found: json.dumps(found[0].strip(), ensure_ascii=False), written),
+                _Loader,
+            )
             or {}
         )
         if isinstance(matter, dict):

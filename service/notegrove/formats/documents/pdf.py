@@ -21,6 +21,7 @@ _PAGE_NUMBER = re.compile(
     r"|^\W{0,3}\d{1,4}(?= ?(?:/|of) ?\d{1,4}$|\W{0,3}$)"
     r"|(?<=[|·–—-] )\d{1,4}$"
 )
+_NO_DIGIT = r"\D"
 _LIGATURE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
 
 # It remarks on every flaw that it reads past.
@@ -64,15 +65,21 @@ def _flattened(outline: list[Any], level: int = 0) -> Iterator[tuple[int, Any]]:
 def _without_running_lines(pages: list[list[str]]) -> Iterator[list[str]]:
     """A running line is kept where it first stands, unless it is only the page's number."""
 
-    def edges(lines: list[str]) -> dict[int, str]:
-        near = (at for at in range(len(lines)) if at < EDGE_LINES or at >= len(lines) - EDGE_LINES)
-        return {at: _PAGE_NUMBER.sub("", lines[at]) for at in near}
+    def edges(page: int) -> Iterator[tuple[int, str]]:
+        """Each line near an edge as it is, and with what could be the page's number counted from this page."""
+        for at, line in enumerate(pages[page]):
+            if at < EDGE_LINES or at >= len(pages[page]) - EDGE_LINES:
+                yield at, line
+                yield (
+                    at,
+                    _PAGE_NUMBER.sub(lambda found: f"\0{int(re.sub(_NO_DIGIT, '', found[0])) - page}", line),
+                )
 
-    counts = Counter(shape for lines in pages for shape in set(edges(lines).values()))
+    counts = Counter(shape for page in range(len(pages)) for shape in {shape for _, shape in edges(page)})
     least = max(FEWEST_REPEATS, len(pages) / 2)
     seen: set[str] = set()
-    for lines in pages:
-        running = {at: shape for at, shape in edges(lines).items() if counts[shape] >= least}
+    for page, lines in enumerate(pages):
+        running = {at: shape for at, shape in edges(page) if counts[shape] >= least}
         dropped = {
             at for at, shape in running.items() if shape in seen or not re.search(r"[^\W\d]{3}", shape)
         }

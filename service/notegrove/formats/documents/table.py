@@ -3,9 +3,10 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from notegrove.contract import limits
@@ -73,17 +74,28 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
+def _could_be_header(row: list[str], usual: int) -> bool:
+    """It reaches the last column, though it may lack a name, as an index's column does."""
+    return _filled(row) >= usual or (_filled(row) >= max(1, usual - 1) and bool(_filled(row[usual - 1 :])))
+
+
 def _passages(text: str, separator: str) -> Iterator[Passage]:
     """What stands above the header, such as a title, is a passage of its own."""
     counts = sorted(map(_filled, _sample(text, separator)))
     usual = counts[len(counts) // 2] if counts else 0
-    # A header may lack the name of its first column, and a short table may be mostly title.
-    least = max(min(2, counts[-1]), usual - 1, (usual + 1) // 2) if counts else 0
-    # Strict, or a quotation mark that is never closed would swallow the rest.
+    usual = max(usual, min(2, counts[-1])) if counts else 0
     unpadded = re.sub(
         rf'(?<=[^"{re.escape(separator)}\n ]") ++(?={re.escape(separator)}|$)', "", text, flags=re.MULTILINE
     )
-    reader = csv.reader(io.StringIO(unpadded), delimiter=separator, skipinitialspace=True, strict=True)
+    # Strict, or a quotation mark that is never closed would swallow the rest.
+    rows = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = rows(io.StringIO(unpadded))
+    if separator == "\t":
+        try:
+            deque(rows(io.StringIO(unpadded)), maxlen=0)
+        except csv.Error:
+            # Many programs quote nothing between tabs.
+            reader = rows(io.StringIO(text), quoting=csv.QUOTE_NONE)
     header: list[str] = []
     has_rows, line = False, 0
     try:
@@ -91,7 +103,7 @@ def _passages(text: str, separator: str) -> Iterator[Passage]:
             first, line = line + 1, reader.line_num
             if not _filled(row) or row == header:
                 continue
-            if header or _filled(row) < least:
+            if header or not _could_be_header(row, usual):
                 has_rows |= bool(header)
                 yield Passage(labelled(header, row), line=first, row=number)
             else:

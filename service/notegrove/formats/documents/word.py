@@ -29,9 +29,9 @@ def read_word(file: File) -> Document:
         properties = archive.read(_PROPERTIES) if _PROPERTIES in archive.namelist() else b"<none/>"
     with file.path.open("rb") as opened:
         converted = mammoth.convert_to_html(
-            opened, convert_image=lambda image: [], style_map="p[style-name='Title'] => h1:fresh"
+            opened, convert_image=lambda image: [], style_map="p[style-name='Title'] => h1.title:fresh"
         )
     document = html_document(converted.value)
     stated = etree.fromstring(properties, etree.XMLParser(resolve_entities=False)).findtext("{*}title")
-    document.title = stated or document.title
+    document.title = document.title or stated
     return document

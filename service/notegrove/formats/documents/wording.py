@@ -24,6 +24,9 @@ def worded(document: Document, file: File, released: Mapping[int | None, str]) -
     if len(passages) > MOST_PASSAGES:
         raise InvalidRequest(f"it has over {MOST_PASSAGES:,} passages or rows, which is the limit; split it")
     named = title_in_name(file)
+    # "ines-varga.md" is better spelt by its own heading.
+    tops = (passage.headings[0] for passage in passages[:2] if passage.headings)
+    named = next((top for top in tops if named and _letters(top) == _letters(named)), named)
     own = (fold(file.name.stem), fold(file.name.name))
     stated = mended(one_line(document.title or ""))[:LONGEST_HEADING]
 
@@ -70,3 +73,7 @@ def worded(document: Document, file: File, released: Mapping[int | None, str]) -
         )
 
     return list(map(said, passages))
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name)))

@@ -13,7 +13,7 @@ _OWNERS = ("user_id", "agent_id", "run_id", "app_id")
 
 
 def is_mem0(record: Record) -> bool:
-    return isinstance(record.get("memory"), str)
+    return isinstance(record.get("memory"), str) and not record.keys().isdisjoint(("id", "hash", *_OWNERS))
 
 
 def read_mem0(where: str, record: Record, default: datetime) -> Lines:
