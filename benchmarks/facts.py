@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from urllib.parse import urlencode
 
+from benchmarks.datasets import read_story
 from benchmarks.service import Api, running_service
 from notegrove.domain.proposals import EITHER_WAY
 from training.lines import ENDS
@@ -49,12 +50,9 @@ def _states(edge: dict, fact: dict) -> bool:
     )
 
 
-def score(api: Api, story: dict, verbose: bool = False) -> tuple[list[bool], list[bool]]:
+def score(api: Api, story: dict, namespace: str, verbose: bool = False) -> tuple[list[bool], list[bool]]:
     """Whether each edge is right, and whether each of the story's current facts is an edge."""
-    notes = [
-        {name: value for name, value in note.items() if value and name != "ref"} for note in story["notes"]
-    ]
-    edges = current_edges(api, api.load(notes))
+    edges = current_edges(api, namespace)
     right = [any(_states(edge, f) for f in story["facts"] if f["state"] != "ended") for edge in edges]
     current = [fact for fact in story["facts"] if fact["state"] == "current"]
     found = [any(_states(edge, fact) for edge in edges) for fact in current]
@@ -77,7 +75,7 @@ def main() -> None:
     with running_service(options.url) as api:
         for path in options.stories:
             story = json.loads(path.read_text(encoding="utf-8"))
-            edges, facts = score(api, story, options.verbose)
+            edges, facts = score(api, story, api.load(read_story(path).notes), options.verbose)
             for group in (story["language"], "all"):
                 right[group] += edges
                 found[group] += facts

@@ -1,5 +1,6 @@
 // The indexes find candidates in one round trip. In a second, if the query calls for it, the graph is followed.
 // Times arrive as text, which the driver sends many times faster.
+// `$varying` holds what may be empty or null. Each mix of those as parameters would be planned anew, for seconds.
 
 // name: candidates
 LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
@@ -33,7 +34,7 @@ CALL (since, until, current_at) {
       UNION ALL
       // A vector index cannot filter by tags or metadata. If many notes match, enough of the nearest usually do.
       // Otherwise all that match are compared one by one, so that a rare one is found.
-      UNWIND $narrow AS scope
+      UNWIND $varying.narrow AS scope
       CALL (scope, sought, since, until, current_at) {
         CALL db.index.fulltext.queryNodes('note_text', scope, {limit: $many}) YIELD node
         WITH count(*) AS matches WHERE matches = $many
@@ -43,7 +44,7 @@ CALL (since, until, current_at) {
           WHERE n.namespace = $namespace AND n.until > current_at AND n.time >= since AND n.time <= until
           LIMIT $many
         ) SCORE AS score
-        WITH n, score WHERE ($excluded IS NULL OR n.session <> $excluded)
+        WITH n, score WHERE ($varying.excluded IS NULL OR n.session <> $varying.excluded)
           AND all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1])))
         RETURN collect([n, score]) AS near
       }
@@ -68,19 +69,19 @@ LET by_meaning = [pair IN scored | pair[0]], by_aim = reduce(units = [], pairs I
 
 // 2. By words. A superseded note among the very best is no hit, but leads to the note that replaced it.
 CALL (since, until, current_at) {
-  UNWIND $text AS text
+  UNWIND $varying.text AS text
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $superseded}) YIELD node AS n
   WITH n WHERE n.until <= current_at
   RETURN collect(n) AS superseded
 }
 CALL (since, until, current_at) {
-  UNWIND $text AS text
+  UNWIND $varying.text AS text
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
   WITH n WHERE n.until > current_at AND (NOT $timed OR since <= n.time <= until) LIMIT $k
   RETURN collect(n) AS by_words
 }
 CALL (since, until, current_at) {
-  UNWIND $expected AS text
+  UNWIND $varying.expected AS text
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $k}) YIELD node AS n
   WITH n WHERE n.until > current_at AND since <= n.time <= until LIMIT $most_aimed
   RETURN collect(n) AS by_expectation
@@ -101,7 +102,7 @@ CALL (by_meaning, by_words) {
 // 4. Each candidate once. Reading properties is most of this query's cost, so `card` holds all that only the
 // service's own code changes, and only the best matches by words have their vectors read.
 LET passages = [unit IN by_meaning + by_words + by_aim + by_expectation WHERE unit:Passage]
-LET named = COLLECT { UNWIND $ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
+LET named = COLLECT { UNWIND $varying.ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
 LET others = by_words + by_expectation + nearby + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
 LET compared = [n IN by_words[..$compared] + by_aim + superseded WHERE NOT n IN by_meaning |
   [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
@@ -147,7 +148,7 @@ CALL (until, current_at) {
   UNWIND $seeds AS seed
   MATCH (origin:Note {namespace: $namespace, id: seed.id})
   CALL (origin, seed) {
-    MATCH (origin)-[:MENTIONS]->(e) WHERE NOT e.key IN $asked
+    MATCH (origin)-[:MENTIONS]->(e) WHERE NOT e.key IN $varying.asked
     WITH e, COUNT { (e)<-[:MENTIONS]-() } - 1 AS shared_by WHERE 0 < shared_by < $hub
     MATCH (e)<-[:MENTIONS]-(n)
     RETURN n, 'MENTIONS' AS edge, e.name AS name, shared_by
@@ -177,10 +178,10 @@ CALL (until, current_at) {
 // 2. Chains of one or two facts of the types that the query needs, from the entities that it names.
 // Each type has a cap of its own, so that no number of tastes hides an allergy.
 CALL (facts_at) {
-  UNWIND $roots AS key
+  UNWIND $varying.roots AS key
   MATCH (named:Entity {namespace: $namespace, key: key})
   WITH coalesce([(named)-[:SAME_AS]->(root) | root][0], named) AS root, collect(key) AS keys LIMIT $most_roots
-  UNWIND $types AS type
+  UNWIND $varying.types AS type
   CALL (root, type, facts_at) {
     MATCH (root)-[first:$(type)]-(middle:Entity)
     WHERE ($ended_too OR first.valid_to IS NULL OR first.valid_to > facts_at)
@@ -190,7 +191,7 @@ CALL (facts_at) {
   CALL (root, first, middle, facts_at) {
     RETURN [first] AS chain
     UNION ALL
-    MATCH (middle)-[second:$any($types)]-(far:Entity)
+    MATCH (middle)-[second:$any($varying.types)]-(far:Entity)
     // Not back along the same type, to all who live in the same town.
     WHERE far <> root AND (type(second) <> type(first) OR (startNode(second) = middle) = (startNode(first) = root))
       AND (second.valid_to IS NULL OR second.valid_to > facts_at)
@@ -206,7 +207,7 @@ CALL (facts_at) {
 
 // 3. What replaced a hit: the note that superseded it, that says what holds now, or that ended its fact.
 CALL (until, current_at, facts_at) {
-  UNWIND $outdated AS id
+  UNWIND $varying.outdated AS id
   MATCH (old:Note {namespace: $namespace, id: id})
   CALL (old, until, current_at, facts_at) {
     WITH old WHERE old.until <= current_at
@@ -223,7 +224,7 @@ CALL (until, current_at, facts_at) {
       WITH d, side:SUBJECT AND d.type = c.type AS alike LIMIT $scan
       WITH d, alike WHERE c.time <= d.time <= until AND coalesce(d.conflict, 'accepted') = 'accepted'
         AND NOT coalesce(d.ended_at <= facts_at, false)
-        AND (c.ended_at IN [d.time, d.since, d.valid_to] OR alike AND c.type IN $single AND d.time >= c.ended_at)
+        AND (c.ended_at IN [d.time, d.since, d.valid_to] OR alike AND c.type IN $varying.single AND d.time >= c.ended_at)
       MATCH (n:Note)-[:STATES]->(d) WHERE n <> old
       RETURN n ORDER BY alike DESC, coalesce(d.stance, '') STARTS WITH 'ended', d.time LIMIT 1
     }

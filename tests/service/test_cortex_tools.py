@@ -134,7 +134,7 @@ def test_a_failure_and_its_fix_give_an_event_and_a_rule_that_cites_it(memory, se
 
 
 def test_a_session_is_read_once_over_its_whole_length(memory):
-    chatter = [("user", f"Meanwhile, item {at} of the inventory is on shelf {at}.") for at in range(230)]
+    chatter = [("assistant", f"Meanwhile, item {at} of the inventory is on shelf {at}.") for at in range(230)]
     talk(memory, "s", [ENGLISH_SESSION[0], *chatter, *ENGLISH_SESSION[1:]])
     assert [memory.post("/v1/sessions/end", session="s")["queued"] for _ in range(2)] == [True, False]
     memory.settle()

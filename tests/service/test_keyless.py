@@ -105,7 +105,7 @@ def test_the_rest_of_a_long_note_gets_its_vectors(memory):
     paragraphs = (
         f"Section {at}. " + "The committee reviewed the harbour budget again. " * 20 for at in range(12)
     )
-    settled(memory, "\n\n".join(paragraphs))
+    settled(memory, {"content": "\n\n".join(paragraphs), "role": "tool"})
     [row] = memory.cypher(
         "MATCH (:Note {namespace: $namespace})-[:HAS_PASSAGE]->(p) "
         "RETURN count(p) AS parts, count(coalesce(p.embedding_a, p.embedding_b)) AS vectors"

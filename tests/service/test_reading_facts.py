@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from benchmarks import context
+from benchmarks.datasets import read_story
 from benchmarks.facts import STORIES, score
 from benchmarks.service import Api
 from harness import fact, triple, wait_for
@@ -275,9 +277,11 @@ def test_the_profile_is_of_the_first_speaker_even_while_nothing_is_known_of_them
     assert memory.post("/v1/profile")["facts"] == []
 
 
-def test_the_shipped_reader_reads_a_story_in_each_language(service):
+def test_a_story_in_each_language_is_read_and_its_questions_get_their_context(service):
     for name in ("shop_owner", "zh_sales_rep"):
-        right, found = score(
-            Api(service.url), json.loads((STORIES / f"{name}.json").read_text(encoding="utf-8"))
-        )
+        api, path = Api(service.url), STORIES / f"{name}.json"
+        namespace = api.load((story := read_story(path)).notes)
+        scores = context.score(api, story, namespace)
+        assert all(scores["none"]) and sum(scores["changed"]) >= 3 and sum(scores["implied"]) >= 1
+        right, found = score(api, json.loads(path.read_text(encoding="utf-8")), namespace)
         assert sum(right) >= 0.75 * len(right) and sum(found) >= 0.6 * len(found)

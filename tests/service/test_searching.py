@@ -225,7 +225,8 @@ def test_context_is_empty_when_nothing_is_relevant(memory):
         "What is my passport number? It is due today",
         "我的护照号码是多少？",
     ):
-        assert memory.context(query) == {"text": "", "tokens": 0, "note_ids": [], "facts": [], "degraded": []}
+        reply = memory.context(query)
+        assert (reply["text"], reply["tokens"], reply["note_ids"], reply["facts"]) == ("", 0, [], [])
 
 
 def test_recalled_context_is_never_stored_again(memory):
@@ -243,9 +244,11 @@ def test_recalled_context_is_never_stored_again(memory):
 @pytest.mark.parametrize("query", ["quokkas", "Which animals did we see at the beach?"])
 def test_a_long_note_is_found_by_any_part_and_context_quotes_it(memory, query):
     padding = " ".join(
-        f"Step {at} of the migration copies table {at} and checks its row count." for at in range(300)
+        f"Step {at} of the migration copies table {at} and checks its row count." for at in range(150)
     )
-    wanted, *_ = memory.add(f"{padding} On the island we met two quokkas by the beach. {padding}", *FILLER)
+    # Facts are not read from code blocks, which would take most of this test's time.
+    padding = f"```\n{padding}\n```"
+    wanted, *_ = memory.add(f"{padding}\nOn the island we met two quokkas by the beach.\n{padding}", *FILLER)
     memory.settle()
     hits = memory.search(query)
     assert (hits[0]["id"], len(hits)) == (wanted, 1 + len(FILLER))

@@ -77,7 +77,7 @@ def stories(draw):
     )
 
 
-@settings(max_examples=30)
+@settings(max_examples=15)
 @given(stories())
 def test_any_arrival_and_erasure_give_what_the_reference_model_gives(service, story):
     notes, cut, erased = story

@@ -48,7 +48,7 @@ def with_some_of_everything(memory):
         fact("Ravi", "lives_in", "Agra", "2024-01-01"),
         fact("Mona", "lives_in", "Bern", "2024-01-01"),
         fact("Mona", "lives_in", "Chur", "2024-01-01"),
-        {"content": LONG},
+        {"content": LONG, "role": "tool"},
         {"content": "Back up before you migrate.", "layer": "rule"},
     )
     memory.add({"content": "The ferry leaves at ten from now on.", "supersedes": [old]})

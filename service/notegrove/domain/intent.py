@@ -78,7 +78,7 @@ class Intent:
 
 
 # With no model, a query may be about anything.
-UNKNOWN_INTENT = Intent(fact=0.6, past=0.2, assistant=0.2)
+UNKNOWN_INTENT = Intent(fact=0.2, past=0.2, assistant=0.2, lookup=0.4)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,9 @@ NEARBY_TERM_SHARE = {-1: 0.6, 1: 0.6, -2: 0.6, 2: 0.4}
 GENERATED_TERM_SHARE = 0.3
 # What a question lends to the turn after it, beyond what any neighbour does.
 ANSWER_SHARE = 0.4
+# "Biscuit." means nothing by itself, so it takes nearly the meaning of its question.
+# Three of its terms are its speaker and date.
+BARE_TERMS, ANSWER_GAP = 6, 0.3
 # Term rarity is judged among the candidates, as if they came from a collection of this size. Lucene's own
 # statistics would let one namespace's notes change another's order.
 NOMINAL_NOTES = 500
@@ -75,7 +78,7 @@ class Matches:
         closeness = np.maximum(0, 1 + (meaning - meaning.max()) / LENDING_RANGE)
         strength = closeness + 0.6 * words / full
 
-        _, is_user, question, sessions, positions = self._facts.T
+        lengths, is_user, question, sessions, positions = self._facts.T
         rows_at = _rows_at(sessions, positions, strength)
 
         def neighbour(values: Column, offset: int) -> Column:
@@ -90,8 +93,11 @@ class Matches:
         np.maximum.at(best, sessions, strength * self.is_turn)
         around = sum(neighbour(closeness, offset) for offset in (-2, -1, 1))
         around += ANSWER_SHARE * neighbour(strength * question, -1)
+        is_bare_answer = (lengths <= BARE_TERMS) & (neighbour(question * 1.0, -1) > 0)
         return {
-            "meaning": meaning,
+            "meaning": np.where(
+                is_bare_answer, np.maximum(meaning, neighbour(meaning, -1) - ANSWER_GAP), meaning
+            ),
             "words": words / full,
             "words_nearby": (window - words) / full,
             "session": (best[sessions] - best.max()) * self.is_turn,

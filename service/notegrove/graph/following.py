@@ -50,7 +50,13 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
             }
             for seed in plan.seeds
         ],
-        asked=plan.asked,
+        varying={
+            "asked": plan.asked,
+            "roots": list(plan.roots) if plan.relations else [],
+            "types": [name.upper() for name in plan.relations],
+            "outdated": plan.outdated,
+            "single": plan.one_at_a_time,
+        },
         hub=HUB_MENTIONS,
         links=LINKS_PER_SEED,
         vague_link=VAGUE_LINK,
@@ -58,15 +64,11 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
         plain_worth=PLAIN_WORTH,
         heading_worth=HEADING_WORTH,
         least_bridge=LEAST_BRIDGE,
-        roots=list(plan.roots) if plan.relations else [],
-        types=[name.upper() for name in plan.relations],
         ended_too=plan.ended_too,
         present=found.selection.is_present,
         most_roots=MOST_ROOTS,
         per_type=FACTS_PER_TYPE,
         chains=MOST_CHAINS,
-        outdated=plan.outdated,
-        single=plan.one_at_a_time,
         scan=CLAIMS_SCANNED,
         **found.parameters(),
     )

@@ -46,13 +46,11 @@ async def candidates(
     def holding(any_of: list[str]) -> list[str]:
         return [f"{scope} +{lucene.any_of('terms', any_of)}"] if any_of else []
 
-    branches: Row = {"unfiltered": [], "probes": [], "narrow": []}
-    if selection.is_narrow:
-        branches["narrow"] = [scope]
-    elif selection.is_filtered:
-        branches["probes"] = _probes(selection)
-    else:
+    branches: Row = {"unfiltered": [], "probes": []}
+    if not selection.is_filtered:
         branches["unfiltered"] = [True]
+    elif not selection.is_narrow:
+        branches["probes"] = _probes(selection)
 
     def empty() -> Found:
         return Found(reader.namespace, embedder.scale, selection)
@@ -63,16 +61,19 @@ async def candidates(
         slot=embedder.slot,
         vector=packed(vector),
         aims=[packed(aim.vector) for aim in aims.values()],
-        text=holding(terms),
-        expected=holding(expected),
+        varying={
+            "text": holding(terms),
+            "expected": holding(expected),
+            "ids": reading.ids,
+            "narrow": [scope] * selection.is_narrow,
+            "excluded": selection.filters.exclude_session,
+        },
         layers=selection.filters.layer or ["message", "event", "rule"],
         since=in_utc(selection.since).isoformat(),
         timed=selection.is_timed,
-        ids=reading.ids,
         explain=explain,
         k=k,
         many=MANY_PER_WANTED * k,
-        excluded=selection.filters.exclude_session,
         # Full text cannot filter by time, so it then has to hand over all its matches, best first.
         scan=2**30 if selection.is_timed else 4 * k,
         seeds=k // 2,
