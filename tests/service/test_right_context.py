@@ -129,7 +129,9 @@ def test_a_passage_leads_through_a_rare_name_to_the_rest_of_the_answer(memory):
         "Imre Dovan\nDovan grew up in Szeged and taught chemistry.",
         *novels,
     ]
-    novel, author, *_ = memory.add(*({"content": text, "role": "tool"} for text in passages))
+    novel, author, *_ = memory.add(
+        *({"content": text, "role": "tool", "time": "2025-01-01"} for text in passages)
+    )
     memory.settle(900)
     hits = memory.search("In which town was the author of The Salt Orchard born?", top_k=6, explain=True)
     assert hits[0]["id"] == novel

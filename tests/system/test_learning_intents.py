@@ -15,7 +15,7 @@ from notegrove.providers.intent.examples import load_examples
 
 
 def test_a_hosted_embedder_learns_once_what_needs_no_memory(empty_neo4j, endpoint, tmp_path, monkeypatch):
-    monkeypatch.setattr(storing, "load_examples", lambda share: load_examples(share / 5))
+    monkeypatch.setattr(storing, "load_examples", lambda share: load_examples(share / 2))
     login = {"neo4j_uri": empty_neo4j.uri, "neo4j_password": empty_neo4j.password}
     chosen = scripted_models(endpoint) | {"learn_intents": True}
     settings = Settings(data_dir=tmp_path, cache_dir=tmp_path / "cache", **login, **chosen)

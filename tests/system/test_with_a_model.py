@@ -373,7 +373,8 @@ def test_a_rewritten_note_is_indexed_anew_at_once(memory, model):
     settled(memory, REPAIR)
     [after] = vectors()
     assert after != before
-    assert memory.ids("thermocouple")[0] == boiler
+    hits = memory.search("thermocouple", explain=True)
+    assert [hit["id"] for hit in hits if "words" in hit["explain"]["found_by"]] == [boiler]
     memory.post(f"/v1/notes/{boiler}/revert", version=version)
     assert vectors() == [before]
 
