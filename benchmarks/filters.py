@@ -32,7 +32,7 @@ def main() -> None:
         for at in range(count)
     ]
     cases = {
-        "None": ({}, set(range(count))),
+        "No filter": ({}, set(range(count))),
         "Five, by a value": ({"team": "ops"}, rare),
         "Five, by a range": ({"number": {"gte": count - RARE}}, set(range(count - RARE, count))),
         "One in twenty": ({"number": {"lt": count // 20}}, set(range(count // 20))),
@@ -55,7 +55,7 @@ def main() -> None:
     usual = {name: median(each[SEARCHES // 2 :]) for name, each in times.items()}
     print("| Notes that the filter matches | p50, ms | Ratio |\n|---|---|---|")
     for name, milliseconds in usual.items():
-        print(f"| {name} | {milliseconds:.1f} | {milliseconds / usual['None']:.1f} |")
+        print(f"| {name} | {milliseconds:.1f} | {milliseconds / usual['No filter']:.1f} |")
 
 
 if __name__ == "__main__":
