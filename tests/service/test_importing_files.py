@@ -102,6 +102,12 @@ def test_a_mixed_folder_is_accounted_for_found_and_cited_and_a_second_run_stores
     assert (again["stored"], again["updated"], again["skipped"]) == (0, 0, 3)
 
 
+def test_an_array_that_breaks_off_keeps_the_notes_before(memory, tmp_path, capsys):
+    with pytest.raises(InvalidRequest, match="after 1 items"):
+        bring(memory, save(tmp_path / "notes.json", '[{"content": "Tea is at four"},]'), capsys)
+    assert list(current(memory)) == ["Tea is at four"]
+
+
 def test_a_later_export_adds_only_its_new_turns_in_order(memory, tmp_path, capsys):
     bring(memory, save(tmp_path / "may.json", [samples.chatgpt()]), capsys)
     later = samples.zipped(

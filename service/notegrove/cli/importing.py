@@ -16,7 +16,7 @@ from notegrove.contract.errors import InvalidRequest, NotegroveError
 from notegrove.contract.notes import NewNote, WriteResult
 from notegrove.formats.files import File
 from notegrove.formats.folders import find_sources
-from notegrove.formats.importing import batches, import_sources
+from notegrove.formats.importing import batches, import_sources, until_broken
 from notegrove.formats.json_kinds import NOTES, JsonKind, read_json
 from notegrove.formats.recognising import Kind, recognise
 from notegrove.formats.report import Report
@@ -116,7 +116,10 @@ def _send_notes(
     client: Client, file: File, kind: JsonKind, report: Report, on_read: Callable[[int], None]
 ) -> None:
     """A file of notes that is named again is meant again, so it brings back what was erased."""
-    for batch in batches(read_json(file, kind, on_read), report):
+    broken: list[Exception] = []
+    for batch in batches(until_broken(read_json(file, kind, on_read), broken), report):
         results = client.add_many(entry.note for entry in batch).results
         for entry, result in zip(batch, results, strict=True):
             report.count(client.namespace, entry.where, result)
+    if broken:
+        raise InvalidRequest(f"{file.label}: {broken[0]}") from broken[0]

@@ -55,6 +55,14 @@ def batches(lines: Iterable[Entry | Skipped], report: Report) -> Iterator[list[E
         yield batch
 
 
+def until_broken(lines: Iterable[Entry | Skipped], causes: list[Exception]) -> Iterator[Entry | Skipped]:
+    """Ends quietly, so that the batch in hand is still stored."""
+    try:
+        yield from lines
+    except _UNREADABLE as error:
+        causes.append(error)
+
+
 async def import_sources(
     found: Sequence[Source | Skipped],
     destination: Destination,
@@ -125,16 +133,9 @@ async def _send(
     source: Source, delta: Delta, destination: Destination, report: Report, on_share: Callable[[float], None]
 ) -> set[str | None] | None:
     """The ids that were refused, or None if the source broke off. What came before the break is stored."""
-    broken: list[Skipped] = []
-
-    def lines() -> Iterator[Entry | Skipped]:
-        try:
-            yield from delta.lines
-        except _UNREADABLE as error:
-            broken.append(_unread(source, error))
-
+    broken: list[Exception] = []
     refused: set[str | None] = set()
-    sent, waiting = 0, batches(lines(), report)
+    sent, waiting = 0, batches(until_broken(delta.lines, broken), report)
     while batch := await asyncio.to_thread(next, waiting, None):
         notes = [entry.note for entry in batch]
         if delta.has_own_relation_types:
@@ -147,7 +148,7 @@ async def _send(
         sent += len(batch)
         on_share(sent / len(delta.lines) if isinstance(delta.lines, Sized) else delta.share())
     if broken:
-        report.skip_file(broken[0])
+        report.skip_file(_unread(source, broken[0]))
         return None
     report.files += [ImportedFile(file=source.label, status="read", kind=delta.kind)] if source.label else []
     return refused
