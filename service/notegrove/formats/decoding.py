@@ -57,3 +57,8 @@ def _sample(path: Path) -> bytes:
         return next(
             (chunk + next(chunks, b"") for chunk in chain([first], chunks) if not chunk.isascii()), first
         )
+
+
+def printable(text: str) -> str:
+    """File names and the texts of other programs may hold what is not Unicode."""
+    return text.encode(errors="replace").decode()

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.sources import Given
+from notegrove.formats.decoding import printable
 
 MEGABYTE = 2**20
 
@@ -45,7 +46,7 @@ class File:
 
     @classmethod
     def at(cls, path: Path, encoding: str | None = None) -> "File":
-        return cls(path, _printable(path.name or str(path)), str(path.resolve()), encoding)
+        return cls(path, printable(path.name or str(path)), str(path.resolve()), encoding)
 
     @property
     def name(self) -> PurePosixPath:
@@ -59,13 +60,9 @@ class File:
         """A file of this folder."""
         relative = path.relative_to(self.path).as_posix()
         identity = f"{self.identity}/{relative}" if self.depth else str(path.resolve())
-        label = _printable(f"{self.label}/{relative}")
+        label = printable(f"{self.label}/{relative}")
         return replace(self, path=path, label=label, identity=identity, is_named=False)
 
     def check_size(self, megabytes: int, kind: str) -> None:
         if self.path.stat().st_size > megabytes * MEGABYTE:
             raise InvalidRequest(f"it is over {megabytes} MB, the limit for {kind}; split it")
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from notegrove.contract.notes import WriteResult
 from notegrove.contract.sources import ImportedFile, ImportProblem, ImportReport
+from notegrove.formats.decoding import printable
 from notegrove.formats.jsonl import Skipped
 from notegrove.formats.sources import LeftOut
 
@@ -24,7 +25,7 @@ class Report(ImportReport):
         self.skip(file)
         status = "left out" if isinstance(file, LeftOut) else "skipped"
         self.files.append(
-            ImportedFile(file=_printable(file.where), status=status, reason=_printable(file.reason))
+            ImportedFile(file=printable(file.where), status=status, reason=printable(file.reason))
         )
 
     def skip(self, line: Skipped) -> None:
@@ -65,13 +66,8 @@ class Report(ImportReport):
         return counts + "".join(f"; {name}: {count}" for name, count in extras.items() if count)
 
     def _problem(self, where: str, kind: str, reason: str) -> None:
-        where, reason = _printable(where), _printable(reason)
+        where, reason = printable(where), printable(reason)
         if self.on_problem:
             self.on_problem(f"{where}: {kind}: {reason}")
         if len(self.problems) < LISTED_PROBLEMS:
             self.problems.append(ImportProblem(where=where, kind=kind, reason=reason))
-
-
-def _printable(text: str) -> str:
-    """File names and the texts of other programs may hold what is not Unicode."""
-    return text.encode(errors="replace").decode()
