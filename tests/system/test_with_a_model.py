@@ -331,6 +331,14 @@ def test_an_answer_cites_only_what_was_shown_or_abstains(memory, model):
     memory.post("/v1/answer", expect=503, query="Who repaired the boiler?")
 
 
+def test_an_answer_that_only_echoes_the_question_is_asked_for_again(memory, model):
+    settled(memory, {"content": "The boiler was repaired by a plumber."})
+    answers = iter(["the boiler", "The boiler was repaired by a plumber."])
+    model.answer = lambda call: {"short_answer": next(answers), "memories": [1]}
+    reply = memory.post("/v1/answer", query="Who repaired the boiler?")
+    assert (reply["answer"], reply["usage"]["calls"]) == ("plumber", 2)
+
+
 def test_an_answer_that_copies_a_relative_date_gets_the_real_one(memory, model):
     settled(memory, {"content": "The boiler was repaired last Tuesday.", "time": "2025-03-06"})
     model.answer = lambda call: {"short_answer": "Last Tuesday, at noon", "memories": [1]}
