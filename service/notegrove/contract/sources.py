@@ -33,6 +33,10 @@ class Given(Request):
     metadata: Metadata = Field(default_factory=dict)
     expires_at: Moment | None = None
 
+    def shared_fields(self) -> dict[str, Any]:
+        """Without what a subclass adds."""
+        return self.model_dump(include=set(Given.model_fields))
+
     def applied_to(self, note: NewNote) -> NewNote:
         if not (self.tags or self.metadata or self.expires_at):
             return note

@@ -42,9 +42,7 @@ async def erase_session(tenant: Tenant, session: str) -> Receipt:
 async def erase_matching(tenant: Tenant, request: Erasure) -> Receipt:
     """Superseded notes go too. A tag that the service generated erases nothing."""
     tags = [*request.filters.tags, *request.filters.supplied_tags]
-    filters = request.filters.model_copy(
-        update={"include_superseded": True, "tags": [], "supplied_tags": tags}
-    )
+    filters = request.filters.model_copy(update={"tags": [], "supplied_tags": tags})
     selection = Selection.of(filters, None, tenant.engine.clock(), tenant.schema)
     # Chosen once, so that what a dry run counts is what goes, and no event that is made again meanwhile.
     matching = await notes.matching(tenant.reader, selection)

@@ -136,10 +136,11 @@ async def _send(
     broken: list[Exception] = []
     refused: set[str | None] = set()
     sent, waiting = 0, batches(until_broken(delta.lines, broken), report)
+    schema = await destination.schema() if delta.has_own_relation_types else None
     while batch := await asyncio.to_thread(next, waiting, None):
         notes = [entry.note for entry in batch]
-        if delta.has_own_relation_types:
-            _fit_relations(notes, await destination.schema())
+        if schema:
+            _fit_relations(notes, schema)
         results = await destination.store_once(source.namespace, notes, source.captured or delta.captured)
         for entry, result in zip(batch, results, strict=True):
             report.count(source.namespace, entry.where, result)

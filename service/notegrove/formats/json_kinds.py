@@ -40,6 +40,8 @@ def _each(read: Callable[[str, Record, datetime], Lines]) -> Reader:
 
 
 _NOTES = JsonKind(NOTES, is_note, lambda records, _: notes_of(records), captured=False)
+_MESSAGES = JsonKind("message list", lists.is_message, lists.read_messages)
+# One record is enough to tell these.
 _KINDS = (
     JsonKind("ChatGPT export", chatgpt.is_chatgpt, _each(chatgpt.read_chatgpt)),
     JsonKind("Claude export", claude.is_claude, _each(claude.read_claude)),
@@ -51,8 +53,6 @@ _KINDS = (
     ),
     JsonKind("Mem0 export", mem0.is_mem0, _each(mem0.read_mem0)),
     JsonKind("message lists", lists.is_conversation, _each(lists.read_conversation)),
-    JsonKind("message list", lists.is_message, lists.read_messages),
-    _NOTES,
 )
 
 
@@ -67,20 +67,20 @@ def json_kind(file: File) -> JsonKind:
                     damage = damage or f"{item.where}: {item.reason}"
                     continue
                 sample.append(item[1])
-                if kind := next((kind for kind in _KINDS[:-2] if kind.recognises(item[1])), None):
+                if kind := next((kind for kind in _KINDS if kind.recognises(item[1])), None):
                     return kind
         except InvalidRequest as error:
             damage = str(error)
-    messages, notes = (sum(map(kind.recognises, sample)) for kind in _KINDS[-2:])
+    messages, notes = (sum(map(kind.recognises, sample)) for kind in (_MESSAGES, _NOTES))
     if messages and messages >= notes:
-        return _KINDS[-2]
+        return _MESSAGES
+    if not notes and any("data_files" in record for record in sample):
+        raise NotWanted("it only lists the parts of a Claude export; download those, and import them")
     # For a file that was named, the reader of notes says line by line what is wrong.
-    if notes or (file.is_named and is_lines(file) and not any("data_files" in record for record in sample)):
+    if notes or (file.is_named and is_lines(file)):
         return _NOTES
     if damage and not sample:
         raise InvalidRequest(damage)
-    if any("data_files" in record for record in sample):
-        raise NotWanted("it only lists the parts of a Claude export; download those, and import them")
     raise NotWanted("it is JSON, but of no kind that notegrove reads" if sample else "it holds no records")
 
 

@@ -133,8 +133,7 @@ def content_stamp(path: Path) -> str:
 def _read(file: File, name: str, namespace: str, cursor: Cursor) -> Delta | None:
     # What is unpacked or uploaded gets new times each time.
     changed = content_stamp(file.path) if file.allowance else stamp_of(file.path)
-    further = file.given.model_dump(include={"tags", "metadata", "expires_at"})
-    if (stamp := digest(changed, READER_VERSION, further)) == cursor.get("stamp"):
+    if (stamp := digest(changed, READER_VERSION, file.given.shared_fields())) == cursor.get("stamp"):
         return None
     try:
         kind = recognise(file)

@@ -55,7 +55,7 @@ def revise(
     revision = cursor.get("revision", 0) + 1
     kept, replaced, removed = _compare(before, said)
     ids = [kept.get(at) or f"md-{digest(name, revision, at, text)}" for at, text in enumerate(said)]
-    further = given.model_dump(include=set(Given.model_fields))
+    further = given.shared_fields()
     details = [digest(passage.details, further)[:10] for passage in passages]
     details_before = {note_id: held for _, note_id, held in before}
 
