@@ -105,3 +105,34 @@ UNWIND $rows AS row
 MATCH (:Note {namespace: $namespace, id: $id})-[:STATES]->(c {generated: false}), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
 WHERE [s.key, c.type, o.key] = row.fact AND coalesce(c.valid_to = row.valid_to, c.valid_to IS NULL AND row.valid_to IS NULL)
 WITH DISTINCT c DETACH DELETE c
+
+// Every interval of every fact around an entity, with the claim that says it has ended, if one does.
+// name: timeline
+MATCH (:Entity {namespace: $namespace, key: $key})-[r:!SAME_AS]-(:Entity)
+WITH DISTINCT r ORDER BY r.valid_from DESC LIMIT $limit
+WITH r, startNode(r) AS s, endNode(r) AS o
+RETURN s.name AS source, toLower(type(r)) AS type, o.name AS target, r{.*} AS fact, COLLECT {
+  WITH r, s, o WHERE r.valid_to IS NOT NULL
+  UNWIND [s] + [(other:Entity)-[:SAME_AS]->(s) | other] AS name
+  MATCH (name)<-[:SUBJECT]-(c:Claim {type: toLower(type(r))})-[:OBJECT]->(object)
+  WHERE r.valid_to IN [c.time, c.since] AND coalesce(c.conflict, 'accepted') = 'accepted'
+    AND (c.stance = 'ended_unnamed' OR c.stance = 'ended' AND coalesce(object.same_as, object.key) = o.key)
+  MATCH (n:Note)-[:STATES]->(c)
+  RETURN c{.type, .time, .quote, .reader, .confidence, source: s.name, target: o.name, note_id: n.id, ends: true} LIMIT 1
+}[0] AS ended_by
+
+// name: rejected_about
+MATCH (e:Entity {namespace: $namespace, key: $key})
+UNWIND [e] + [(other:Entity)-[:SAME_AS]->(e) | other] AS name
+MATCH (name)<-[:SUBJECT|OBJECT]-(c:Claim {conflict: 'rejected'})
+WITH DISTINCT c ORDER BY c.updated_at DESC, c.id LIMIT $limit
+MATCH (n:Note)-[:STATES]->(c), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+RETURN c{
+  .id, .type, .time, .quote, .reader, .confidence, source: s.name, target: o.name, note_id: n.id,
+  ends: coalesce(c.stance, '') STARTS WITH 'ended'
+} AS claim
+
+// name: disputed
+MATCH (:Note {namespace: $namespace, id: $id})-[:STATES]->(c {generated: false}), (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+WHERE c.conflict IN ['pending', 'rejected']
+RETURN [s.key, c.type, o.key] AS fact, c.conflict AS conflict

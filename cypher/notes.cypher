@@ -78,14 +78,14 @@ CALL (n, row) {
 CALL (n, row) { MATCH (n)-[:HAS_PASSAGE]->(p) WHERE row.vector IS NOT NULL DETACH DELETE p }
 RETURN count(n) AS written
 
-// Newest first. The cursor is the time and id of the last note of the page before.
+// Newest first, by time and then by arrival. The cursor is the place of the last note of the page before.
 // name: page
 MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
 WHERE $since <= n.time <= $until AND n.until > $current_at
-  AND ($after IS NULL OR n.time < $after.time OR n.id < $after.id)
+  AND ($after IS NULL OR n.time < $after.time OR [n.sequence, n.id] < [$after.sequence, $after.id])
   AND all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1])))
   AND ($exclude_session IS NULL OR n.session <> $exclude_session)
-WITH n ORDER BY n.namespace DESC, n.time DESC, n.id DESC LIMIT $limit
+WITH n ORDER BY n.namespace DESC, n.time DESC, n.sequence DESC, n.id DESC LIMIT $limit
 // Long notes end the page early: after the one that passes the budget, and one more to show that it goes on.
 WITH collect(n) AS page
 LET fitting = reduce(sum = {size: 0, notes: 0}, n IN page | CASE WHEN sum.size > $budget THEN sum ELSE {

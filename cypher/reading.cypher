@@ -80,7 +80,7 @@ UNWIND [subject] + [(other:Entity)-[:SAME_AS]->(subject) | other] AS name
 MATCH (name)<-[:SUBJECT]-(c:Claim {type: $type})-[:OBJECT]->(object)
 WITH collect(c) AS every, collect(CASE coalesce(object.same_as, object.key) WHEN $target THEN c END) AS own
 UNWIND every AS c
-WITH c, own WHERE c.generated AND (coalesce(c.stance, '') STARTS WITH 'ended') = $ends AND (
+WITH c, own WHERE (c.generated OR $supplied) AND (coalesce(c.stance, '') STARTS WITH 'ended') = $ends AND (
   c IN own OR c.stance = 'ended_unnamed' AND any(held IN own WHERE held.ended_at IN [c.since, c.time] OR held.id = c.rival_id)
 )
 MATCH (n:Note)-[:STATES]->(c)

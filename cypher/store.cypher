@@ -54,7 +54,8 @@ RETURN
 
 // name: namespaces
 MATCH (n:Namespace)
-WHERE n.name > $after AND (n.name IN $names OR any(prefix IN $prefixes WHERE n.name STARTS WITH prefix))
+WHERE n.name > $after AND n.name STARTS WITH $start
+  AND (n.name IN $names OR any(prefix IN $prefixes WHERE n.name STARTS WITH prefix))
 WITH n ORDER BY n.name LIMIT $limit
 RETURN n.name AS name, n.created_at AS created_at,
   CASE WHEN $counted THEN COUNT { MATCH (note:Note {namespace: n.name}) WHERE note.id IS NOT NULL } ELSE 0 END AS notes

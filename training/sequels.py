@@ -67,7 +67,7 @@ async def choices_in(tenant: Tenant, conversation: Conversation, labels: dict[st
     found = []
     for question in conversation.answerable:
         query = Query(query=question.text, now=datetime.fromisoformat(conversation.now))
-        [recalled] = await recall([tenant], query, 10)
+        [recalled] = await recall([(tenant, query)], 10)
         if change := recalled.change:
             signs = {labels[note_id]: own for note_id, own in change.signs.items() if note_id in labels}
             found.append(choice(question, labels.get(change.old, ""), signs))

@@ -15,7 +15,7 @@ from filelock import FileLock
 from notegrove.config.settings import Settings
 
 NODE = "24.16.0"
-OPENCLAW = "2026.9.6"
+OPENCLAW, CLAUDE_CODE, CODEX = "2026.9.6", "2.1.358", "0.177.4"
 
 
 def _fetched(name, fetch):
@@ -46,14 +46,35 @@ def path_with_node():
     return f"{node().parent}{os.pathsep}{os.environ['PATH']}"
 
 
-@functools.cache
-def openclaw():
-    def install(folder):
-        flags = ["--prefix", folder, "--no-audit", "--no-fund", "--no-package-lock", "--ignore-scripts"]
-        command = [node().with_name("npm"), "install", *flags, f"openclaw@{OPENCLAW}"]
-        subprocess.run(command, check=True, env=os.environ | {"PATH": path_with_node()})
+def npm(*arguments, cwd=None, **variables):
+    command = [node().with_name("npm"), *arguments, "--no-audit", "--no-fund", "--no-package-lock"]
+    variables = os.environ | {"PATH": path_with_node()} | variables
+    done = subprocess.run(command, cwd=cwd, env=variables, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
 
-    return _fetched(f"openclaw-{OPENCLAW}", install) / "node_modules" / "openclaw" / "openclaw.mjs"
+
+@functools.cache
+def node_modules(*packages):
+    """Each is a name and a version, joined by an @."""
+    name = "+".join(package.lstrip("@").replace("/", "-").replace("@", "-") for package in packages)
+    folder = _fetched(name, lambda folder: npm("install", "--prefix", folder, "--ignore-scripts", *packages))
+    return folder / "node_modules"
+
+
+def openclaw():
+    return node_modules(f"openclaw@{OPENCLAW}") / "openclaw" / "openclaw.mjs"
+
+
+def claude_code():
+    return [
+        node(),
+        node_modules(f"@anthropic-ai/claude-code@{CLAUDE_CODE}")
+        / "@anthropic-ai/claude-code/cli-wrapper.cjs",
+    ]
+
+
+def codex():
+    return [node(), node_modules(f"@openai/codex@{CODEX}") / "@openai/codex/bin/codex.js"]
 
 
 @functools.cache

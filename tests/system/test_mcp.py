@@ -8,7 +8,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from harness import Memory, environment, free_port, scripted_models, wait_for
+from harness import Memory, environment, fact, free_port, scripted_models, wait_for
 from notegrove.local.pid_file import running_service
 
 COMMAND = [sys.executable, "-m", "notegrove"]
@@ -43,11 +43,13 @@ def test_every_tool_is_listed_and_called(service, memory, transport, mode):
         }
         assert hints == {
             "remember": (False, False),
-            **dict.fromkeys(("recall", "list_notes", "read_note", "follow_graph"), (True, False)),
+            **dict.fromkeys(
+                ("get_context", "get_profile", "recall", "list_notes", "read_note", "follow_graph"),
+                (True, False),
+            ),
             **dict.fromkeys(("correct", "forget"), (False, True)),
         }
         shown = json.dumps([tool.input_schema for tool in tools.values()])
-        assert all(name in shown for name in ("decision", "FamilyMember", "owned_by"))
         assert "$ref" not in shown and "namespace" not in shown
 
         relations = [{"source": "Atlas", "type": kind, "target": "Ines"} for kind in ("owned_by", "adores")]
@@ -60,6 +62,9 @@ def test_every_tool_is_listed_and_called(service, memory, transport, mode):
         long = await called(client, "remember", content="word " * 800 + "x" * 18_000, tags=["long"])
 
         assert (await called(client, "recall", query="Who has Atlas?"))["notes"][0]["id"] == note_id
+        context = await called(client, "get_context", query="Who owns Atlas?")
+        assert "Ines owns Atlas." in context["text"] and note_id in context["note_ids"]
+        assert "Atlas owned by Ines" in (await called(client, "get_profile", subject="Atlas"))["text"]
         [listed] = (await called(client, "list_notes", tags="long"))["notes"]
         assert (listed["truncated"], len(listed["content"])) == (True, 2000)
         start = await called(client, "read_note", id=long["id"])
@@ -85,6 +90,19 @@ def test_every_tool_is_listed_and_called(service, memory, transport, mode):
 
     asyncio.run(run())
     memory.delete(f"/v1/namespaces/{memory.namespace}")
+
+
+def test_a_hit_that_is_no_longer_true_says_so(service, memory):
+    old, new = memory.add(
+        fact("Pia", "lives_in", "Oslo", "2021-01-01"), fact("Pia", "lives_in", "Graz", "2025-01-01")
+    )
+
+    async def run():
+        async with Client(f"{service.url}/mcp?namespace={memory.namespace}") as client:
+            return await called(client, "recall", query="Where does Pia live?", mode="fast")
+
+    marks = {note["id"]: note.get("outdated") for note in asyncio.run(run())["notes"]}
+    assert marks == {old: "no longer true", new: None}
 
 
 @pytest.mark.parametrize("query", ["namespace=", "namespce=ana"])

@@ -27,6 +27,9 @@ READS = {
         for path in ("entities", "entities/twins", "conflicts", "jobs", "rules", "export")
     },
     "POST /v1/profile": {"subject": "Ann"},
+    "GET /v1/timeline": {"entity": "Ann"},
+    "GET /v1/turns": {"session": "chat"},
+    **{f"GET /v1/{path}": {} for path in ("sessions", "access")},
     "POST /v1/tools/search_memory": QUERY,
     "POST /v1/tools/query_graph": {"entity": "Ann"},
     **{
@@ -41,6 +44,14 @@ WRITES = {
     "POST /v1/sources": {"name": "file", "cursor": "1"},
     "POST /v1/messages": {"messages": [{"role": "user", "content": "Hello."}]},
     "POST /v1/documents": {},
+    "POST /v1/hooks/capture": {
+        "host": "codex",
+        "session_id": "s",
+        "turn_id": "t",
+        "role": "user",
+        "text": "Hello.",
+        "time": "2026-01-01",
+    },
     "POST /v1/erase": {"filters": {"speaker": "Nobody"}},
     "POST /v1/import": {"records": []},
     "POST /v1/conflicts/{conflict_id}": {"action": "accept"},
@@ -63,6 +74,8 @@ WRITES = {
 }
 MCP_READS = {
     "recall": QUERY,
+    "get_context": QUERY,
+    "get_profile": {"subject": "Ann"},
     "list_notes": {},
     "read_note": {"id": "{note_id}"},
     "follow_graph": {"entity": "Ann"},

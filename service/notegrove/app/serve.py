@@ -147,7 +147,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         if demo:
             log.info('Try: notegrove search "what blocks the launch?" --namespace %s', DEMO_NAMESPACE)
         async with (
-            serving_mcp(app, engine.schema),
+            serving_mcp(app),
             running_timers(make_timers(engine, neo4j)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
         ):

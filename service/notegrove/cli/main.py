@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 
 from notegrove.cli import (
     autostart,
+    hooks,
     import_export,
     keys,
     openclaw,
@@ -63,6 +64,7 @@ app.add_typer(recalling.app)
 app.add_typer(import_export.app)
 app.add_typer(operating.app)
 app.add_typer(rebuilding.app)
+app.add_typer(hooks.app)
 app.add_typer(keys.app, name="keys")
 app.add_typer(openclaw.app, name="openclaw")
 app.add_typer(autostart.app, name="autostart")

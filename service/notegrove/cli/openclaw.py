@@ -37,12 +37,14 @@ def install(
     host.install({"url": url} | ({"apiKey": own.current.api_key} if needs_key else {}))
     host.enable()
     own.set_sync(host.state, True)
-    _say(f"Installed the plugin in {host.plugin_dir}. It uses the service at {url}.", *remarks)
+    terminal.say(f"Installed the plugin in {host.plugin_dir}. It uses the service at {url}.", *remarks)
     _save(host, own)
-    _say(*host.obstacles())
+    terminal.say(*host.obstacles())
     if cortex:
         folder = host.cortex_data(*cortex) or "CORTEX_DATA_FOLDER"
-        _say(f'Once the service has these settings, bring Cortex\'s memories: notegrove import "{folder}"')
+        terminal.say(
+            f'Once the service has these settings, bring Cortex\'s memories: notegrove import "{folder}"'
+        )
 
 
 @app.command()
@@ -53,7 +55,7 @@ def enable(state_dir: StateDir = None, config: Config = None) -> None:
         raise NotFound("The plugin is not installed. Run `notegrove openclaw install`.")
     host.enable()
     own.set_sync(host.state, True)
-    _say("Enabled the plugin.", *host.obstacles())
+    terminal.say("Enabled the plugin.", *host.obstacles())
     _save(host, own)
 
 
@@ -63,7 +65,7 @@ def disable(state_dir: StateDir = None, config: Config = None) -> None:
     host, own = _open(state_dir, config)
     host.disable()
     own.set_sync(host.state, False)
-    _say(f"The plugin is off. OpenClaw's memory slot: {host.slot or 'its default'}.")
+    terminal.say(f"The plugin is off. OpenClaw's memory slot: {host.slot or 'its default'}.")
     _save(host, own)
 
 
@@ -75,7 +77,9 @@ def uninstall(state_dir: StateDir = None, config: Config = None) -> None:
     own.set_sync(host.state, False)
     _save(host, own)
     host.remove_files()
-    _say(f"The plugin is removed, and the memories are kept. Memory slot: {host.slot or 'its default'}.")
+    terminal.say(
+        f"The plugin is removed, and the memories are kept. Memory slot: {host.slot or 'its default'}."
+    )
 
 
 @app.command()
@@ -88,6 +92,7 @@ def status(
     from notegrove.client import Client
     from notegrove.config.cortex import expand
     from notegrove.integrations.openclaw.settings import PROBE_SECONDS
+    from notegrove.integrations.spool import Spool
 
     host, own = _open(state_dir, config)
     url = str(host.plugin_config.get("url") or own.url)
@@ -109,14 +114,16 @@ def status(
         "memory_slot": host.slot or "memory-core",
         "url": url,
         "synced": own.syncs(host.state),
-        "waiting": len(list(host.spool_dir.glob("*.json"))),
-        "refused": len(list(host.spool_dir.glob("*.refused"))),
+        "waiting": len(Spool(host.spool_dir).waiting()),
+        "refused": len(Spool(host.spool_dir).refused()),
     }
     if as_json:
         terminal.print_json(facts | {"problems": problems})
     else:
         words = {name: ("no", "yes")[value] for name, value in facts.items() if isinstance(value, bool)}
-        _say(*(f"{name.replace('_', ' '):<12} {value}" for name, value in (facts | words).items()), *problems)
+        terminal.say(
+            *(f"{name.replace('_', ' '):<12} {value}" for name, value in (facts | words).items()), *problems
+        )
     raise typer.Exit(1 if problems else 0)
 
 
@@ -129,11 +136,6 @@ def _open(state_dir: Path | None, config: Path | None) -> tuple["Host", "OwnSett
 
 def _save(host: "Host", own: "OwnSettings") -> None:
     if own.save():
-        _say(f"Changed {own.file}. Start or restart the notegrove service.")
+        terminal.say(f"Changed {own.file}. Start or restart the notegrove service.")
     for backup in host.save():
-        _say(f"Changed OpenClaw's configuration; the earlier one is {backup}. Restart the gateway.")
-
-
-def _say(*lines: str) -> None:
-    for line in lines:
-        print(terminal.plain(line))
+        terminal.say(f"Changed OpenClaw's configuration; the earlier one is {backup}. Restart the gateway.")

@@ -59,7 +59,7 @@ def mcp(namespace: Namespace = "default", data_dir: DataDir = None, config: Conf
     import asyncio
 
     from notegrove.config.settings import load_settings
-    from notegrove.mcp.launcher import Launcher
+    from notegrove.launcher import Launcher
     from notegrove.mcp.stdio import serve_stdio
 
     settings = load_settings(config, data_dir=data_dir)

@@ -56,6 +56,7 @@ def show_note(note: LinkedNote) -> None:
     ]
     fields = {"id": [note.id], "layer": [note.layer], "session": _if_any(note.session), **_attributes(note)}
     fields |= {
+        "disputed": [f"{r.source} -{r.type}-> {r.target} ({r.conflict})" for r in note.disputed_relations],
         "read facts": [
             f"{fact.source} -{fact.type}-> {'…' if fact.ends and fact.target == fact.source else fact.target}"
             + "".join(f" ({flag})" for flag in (fact.ends and "has ended", fact.conflict) if flag)

@@ -32,6 +32,11 @@ def block(text: str) -> str:
     )
 
 
+def say(*lines: str) -> None:
+    for line in lines:
+        print(plain(line))
+
+
 def remark(text: str) -> None:
     """On stderr, so that stdout holds only the result."""
     print(plain(text), file=sys.stderr)

@@ -123,7 +123,7 @@ def _unknown(name: str, suggestions: list[str]) -> None:
 
 
 def _details(hit: Hit) -> str:
-    replaced = hit.superseded_by and f"superseded by {hit.superseded_by}"
+    replaced = f"superseded by {hit.superseded_by}" if hit.superseded_by else hit.outdated
     parts = (str(hit.time.date()), hit.speaker, hit.type or hit.layer, hit.id, replaced)
     return " · ".join([*filter(None, parts), f"score {hit.score:.2f}"])
 

@@ -13,6 +13,7 @@ class BaseClient:
         from notegrove.client import calls, wire
 
         self._calls = calls.Calls(wire.service_url(url), wire.chosen_namespace(namespace), retries)
+        self._overrides: dict[str, Any] = {}
 
     @property
     def url(self) -> str:
@@ -27,6 +28,12 @@ class BaseClient:
         other = copy(self)
         other._calls = copy(self._calls)
         other._calls.namespace = namespace
+        return other
+
+    def with_limits(self, *, timeout: float, retries: int) -> Self:
+        """A client with its own patience, which shares this one's connections."""
+        other = self.in_namespace(self.namespace)
+        other._calls.retries, other._overrides = retries, {"timeout": timeout}
         return other
 
     def _http_options(self, api_key: str | None, timeout: float) -> dict[str, Any]:

@@ -67,7 +67,7 @@ class Client(BaseClient):
         return self._run(self._calls.search(query, options))
 
     def context(
-        self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.QueryOptions]
+        self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.ContextOptions]
     ) -> models.Context:
         """The best notes as text for a prompt, within a token budget."""
         return self._run(self._calls.context(query, max_tokens, options))
@@ -77,7 +77,7 @@ class Client(BaseClient):
         return self._run(self._calls.profile(subject, max_tokens))
 
     def answer(
-        self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.QueryOptions]
+        self, query: str, *, max_tokens: int | None = None, **options: Unpack[models.ContextOptions]
     ) -> models.Answer:
         """The service's LLM answers from the best notes. With no LLM, this raises `NotConfigured`."""
         return self._run(self._calls.answer(query, max_tokens, options))
@@ -100,6 +100,22 @@ class Client(BaseClient):
     ) -> models.NotePage:
         """A page of notes, newest first. Its `next_cursor` is the `cursor` of the next."""
         return self._run(self._calls.list_notes(limit, cursor, as_of, filters))
+
+    def conversations(
+        self, *, limit: int | None = None, cursor: str | None = None
+    ) -> models.ConversationPage:
+        """A page of conversations, the latest first."""
+        return self._run(self._calls.conversations(limit, cursor))
+
+    def turns(
+        self, session: str, *, offset: int | None = None, around: str | None = None, limit: int | None = None
+    ) -> models.TurnPage:
+        """A page of a conversation, in order. With a turn's id as `around`, the page that holds it."""
+        return self._run(self._calls.turns(session, offset, around, limit))
+
+    def timeline(self, entity: str, *, limit: int | None = None) -> models.Timeline:
+        """Every fact that held around an entity, with the words behind it."""
+        return self._run(self._calls.timeline(entity, limit))
 
     def edit(self, note_id: str, **fields: Unpack[models.EditFields]) -> models.LinkedNote:
         """Changes the fields that are given, and clears those given as None."""
@@ -164,17 +180,21 @@ class Client(BaseClient):
         """Accepts or rejects the fact that waits. The opposite decision undoes it."""
         return self._run(self._calls.decide(conflict_id, action))
 
-    def reject(self, source: str, type: str, target: str, *, ends: bool = False) -> models.Rejected:
+    def reject(
+        self, source: str, type: str, target: str, *, ends: bool = False, supplied: bool = False
+    ) -> models.Rejected:
         """Takes away a fact that was misread from text, for good. With `ends`, the reading that it has ended."""
-        return self._run(self._calls.reject(source, type, target, ends))
+        return self._run(self._calls.reject(source, type, target, ends, supplied))
 
     def status(self) -> models.Status:
         """What the namespace holds, and how many of its jobs wait."""
         return self._run(self._calls.status())
 
-    def namespaces(self, *, limit: int | None = None, cursor: str | None = None) -> models.NamespacePage:
+    def namespaces(
+        self, *, prefix: str | None = None, limit: int | None = None, cursor: str | None = None
+    ) -> models.NamespacePage:
         """A page of the service's namespaces, by name."""
-        return self._run(self._calls.namespaces(limit, cursor))
+        return self._run(self._calls.namespaces(prefix, limit, cursor))
 
     def enrich(self, *, dry_run: bool = False) -> models.EnrichReply:
         """Applies the fact reader and the LLM to the notes that they have not seen, or says what that would cost."""
@@ -258,7 +278,12 @@ class Client(BaseClient):
                 time.sleep(step.wait_seconds)
             try:
                 outcome = self._http.request(
-                    step.method, step.path, params=step.params, content=step.body, headers=step.headers
+                    step.method,
+                    step.path,
+                    params=step.params,
+                    content=step.body,
+                    headers=step.headers,
+                    **self._overrides,
                 )
             except httpx.RequestError as error:
                 outcome = error

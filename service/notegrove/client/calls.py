@@ -15,6 +15,7 @@ from notegrove.client.writing import write
 from notegrove.contract import curation
 from notegrove.contract.backup import RestoreRequest
 from notegrove.contract.base import Request, Scoped, describe_problems
+from notegrove.contract.conversations import ConversationListing, TurnListing
 from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.graph import GraphQuery
 from notegrove.contract.jobs import EnrichRequest
@@ -23,6 +24,7 @@ from notegrove.contract.notes import WriteRequest
 from notegrove.contract.profile import ProfileRequest
 from notegrove.contract.search import AnswerRequest, ContextRequest, SearchRequest
 from notegrove.contract.sources import CursorQuery, Cursors, Given, Messages, NewCursor
+from notegrove.contract.timeline import TimelineQuery
 
 
 @dataclass
@@ -90,6 +92,20 @@ class Calls:
         request = self._request(curation.NoteListing, limit=limit, cursor=cursor, as_of=as_of, **chosen)
         return self._send("GET", "/v1/notes", request, models.NotePage)
 
+    def conversations(self, limit: int | None, cursor: str | None) -> Plan[models.ConversationPage]:
+        request = self._request(ConversationListing, limit=limit, cursor=cursor)
+        return self._send("GET", "/v1/sessions", request, models.ConversationPage)
+
+    def turns(
+        self, session: str, offset: int | None, around: str | None, limit: int | None
+    ) -> Plan[models.TurnPage]:
+        request = self._request(TurnListing, session=session, offset=offset, around=around, limit=limit)
+        return self._send("GET", "/v1/turns", request, models.TurnPage)
+
+    def timeline(self, entity: str, limit: int | None) -> Plan[models.Timeline]:
+        request = self._request(TimelineQuery, entity=entity, limit=limit)
+        return self._send("GET", "/v1/timeline", request, models.Timeline)
+
     def edit(self, note_id: str, fields: models.EditFields) -> Plan[models.LinkedNote]:
         request = _checked(curation.NoteEdit, {"namespace": self.namespace, **fields})
         return self._send_once("PATCH", f"/v1/notes/{_id(note_id)}", request, models.LinkedNote)
@@ -143,15 +159,21 @@ class Calls:
         request = self._request(curation.Decision, action=action)
         return self._send_once("POST", f"/v1/conflicts/{_id(conflict_id)}", request, models.FactConflict)
 
-    def reject(self, source: str, type_: str, target: str, ends: bool) -> Plan[models.Rejected]:
-        request = self._request(curation.Rejection, source=source, type=type_, target=target, ends=ends)
+    def reject(
+        self, source: str, type_: str, target: str, ends: bool, supplied: bool
+    ) -> Plan[models.Rejected]:
+        request = self._request(
+            curation.Rejection, source=source, type=type_, target=target, ends=ends, supplied=supplied or None
+        )
         return self._send("POST", "/v1/facts/reject", request, models.Rejected)
 
     def status(self) -> Plan[models.Status]:
         return self._send("GET", "/v1/status", self._request(Scoped), models.Status)
 
-    def namespaces(self, limit: int | None, cursor: str | None) -> Plan[models.NamespacePage]:
-        request = _checked(curation.Paged, _given(limit=limit, cursor=cursor))
+    def namespaces(
+        self, prefix: str | None, limit: int | None, cursor: str | None
+    ) -> Plan[models.NamespacePage]:
+        request = _checked(curation.NamespaceListing, _given(prefix=prefix, limit=limit, cursor=cursor))
         return self._send("GET", "/v1/namespaces", request, models.NamespacePage)
 
     def enrich(self, dry_run: bool) -> Plan[models.EnrichReply]:

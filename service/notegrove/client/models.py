@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, TypedDict
 
 from notegrove.contract.backup import Record
+from notegrove.contract.conversations import ConversationPage, TurnPage
 from notegrove.contract.curation import (
     ConflictPage,
     Entity,
@@ -33,8 +34,9 @@ from notegrove.contract.notes import (
     WriteResult,
 )
 from notegrove.contract.profile import Profile
-from notegrove.contract.search import Answer, Citation, Context, Filters, Hit, SearchReply
+from notegrove.contract.search import Answer, Citation, Context, Filters, Hit, InSight, SearchReply
 from notegrove.contract.sources import ImportReport, MessagesReply
+from notegrove.contract.timeline import Timeline
 
 __all__ = [
     "Answer",
@@ -42,6 +44,8 @@ __all__ = [
     "Citation",
     "ConflictPage",
     "Context",
+    "ContextOptions",
+    "ConversationPage",
     "CreatedKey",
     "Diagnostics",
     "Edge",
@@ -57,6 +61,7 @@ __all__ = [
     "History",
     "Hit",
     "ImportReport",
+    "InSight",
     "KeyPage",
     "LinkedNote",
     "MessageOptions",
@@ -77,6 +82,8 @@ __all__ = [
     "Revision",
     "SearchReply",
     "Status",
+    "Timeline",
+    "TurnPage",
     "UploadOptions",
     "When",
     "WriteReply",
@@ -122,6 +129,10 @@ class QueryOptions(TypedDict, total=False):
     track_hits: bool
     explain: bool
     namespaces: Sequence[str] | None
+
+
+class ContextOptions(QueryOptions, total=False):
+    in_sight: InSight | Mapping[str, Any] | None
 
 
 class UploadOptions(TypedDict, total=False):

@@ -191,11 +191,18 @@ class Rejection(Scoped):
     target: Name
     ends: bool = False
     """Reject the reading that the fact has ended, rather than the fact."""
+    supplied: bool = False
+    """Reject it also where a note gave it in `relations`."""
 
 
 class Rejected(Reply):
     ids: list[str]
     """Accepting these in the conflict queue undoes it."""
+
+
+class NamespaceListing(Paged):
+    prefix: Attribute = ""
+    """Only those whose name starts with this."""
 
 
 class NamespaceSummary(Reply):

@@ -43,6 +43,10 @@ class CreatedKey(ApiKey):
     """Shown only this once. The store keeps its hash."""
 
 
+class Access(Reply):
+    access: Literal["read", "write"]
+
+
 class KeyPage(Reply):
     keys: list[ApiKey]
     next_cursor: str | None = None

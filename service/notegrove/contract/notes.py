@@ -200,9 +200,16 @@ class ReadFact(Reply):
     """Its status in the conflict queue."""
 
 
+class DisputedRelation(Relation):
+    conflict: str
+    """`pending` or `rejected`."""
+
+
 class LinkedNote(Note):
     links: list[Link]
     read_facts: list[ReadFact] = Field(default_factory=list)
+    disputed_relations: list[DisputedRelation] = Field(default_factory=list)
+    """Those of `relations` that are no facts of the graph."""
 
 
 class JobCounts(Reply):

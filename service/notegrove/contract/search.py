@@ -9,6 +9,7 @@ from notegrove.contract import limits
 from notegrove.contract.base import (
     DEFAULT_NAMESPACE,
     AnyCase,
+    Count,
     Key,
     LastMoment,
     Layer,
@@ -109,6 +110,8 @@ class Hit(Note):
     score: float
     excerpt: str | None = None
     """The part of a long note that matched."""
+    outdated: str | None = None
+    """Says so if it is no longer true, or may not be."""
     explain: Explanation | None = None
 
 
@@ -119,16 +122,36 @@ class SearchReply(Reply):
     timing_ms: float
 
 
+class InSight(Request):
+    """The part of a conversation that the model still sees. By default that is all of it."""
+
+    session: Key
+    turns: Count | None = None
+    """Only this many of its newest stored turns."""
+    since: Moment | None = None
+    """In place of `turns`: only those from this moment on, such as the last compaction."""
+
+
 class ContextRequest(Query):
     max_tokens: int = Field(1200, ge=1, le=limits.CONTEXT_TOKENS)
     top_k: int = Field(20, ge=1, le=limits.TOP_K)
     """The most notes to pack."""
+    in_sight: InSight | None = None
+    """Leaves out what the model sees anyway."""
+
+    @model_validator(mode="after")
+    def _leaves_out_one_session(self) -> Self:
+        if self.in_sight and self.filters and self.filters.exclude_session:
+            raise ValueError("give in_sight or filters.exclude_session, not both")
+        return self
 
 
 class Citation(Reply):
     id: str
     namespace: str
     source: str | None
+    line: str = ""
+    """As it stands in `text`."""
 
 
 class Context(Reply):

@@ -132,6 +132,16 @@ class Capture(HostChat):
     """The user's, such as Europe/Lisbon. It decides which day a turn is of."""
 
 
+class HookTurn(Scoped):
+    host: Literal["claude-code", "codex"]
+    session_id: Name
+    turn_id: Name
+    """The host's id, which a prompt shares with its reply."""
+    role: Literal["user", "assistant"]
+    text: str
+    time: Moment
+
+
 class Captured(ChatNamespace):
     stored: int
     duplicate: int

@@ -52,10 +52,10 @@ async def reject(tenant: Tenant, request: Rejection) -> Rejected:
         (source, _), (target, _) = [await family_of(tx, name) for name in (request.source, request.target)]
         relation, inverse = tenant.schema.relation(request.type) or (request.type, False)
         one, other = (target.root, source.root) if inverse else (source.root, target.root)
-        claims = await reading.claims_of(tx, one, relation, other, request.ends)
+        claims = await reading.claims_of(tx, one, relation, other, request.ends, request.supplied)
         if not claims:
             raise NotFound(
-                "no such fact was read from text. For one that was supplied, edit or erase its note"
+                "no such fact was read from text. For one that was supplied, send supplied: true, or edit its note"
             )
         await facts.decide(tx, claims, accept=False)
         touched = Touched(tenant.schema)

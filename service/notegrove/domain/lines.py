@@ -24,10 +24,8 @@ def note_line(hit: Candidate, text: str | None = None, budget: int | None = None
     remarks = list(dict.fromkeys(remarks[:MOST_REMARKS]))
     if hit.last_said.date() > day:
         remarks.append(f"said again on {hit.last_said.date()}")
-    if ended := hit.ended:
-        remarks.append(_what_ended(hit, [fact.target for fact in ended]))
-    elif hit.is_replaced:
-        remarks.append("may be out of date")
+    if doubt := caveat(hit):
+        remarks.append(doubt)
     if hit.source:
         remarks.append(f"from {cut_to_tokens(hit.source, SOURCE_TOKENS)}")
     if hit.span and hit.span[0] and not text.startswith("…"):
@@ -41,8 +39,10 @@ def note_line(hit: Candidate, text: str | None = None, budget: int | None = None
     )
 
 
-def _what_ended(hit: Candidate, targets: list[str]) -> str:
-    """A note that was read may say much else, so the remark names what it is about."""
+def caveat(hit: Candidate) -> str | None:
+    if not (targets := [fact.target for fact in hit.ended]):
+        return "superseded" if hit.superseded else "may be out of date" if hit.is_replaced else None
+    # A note that was read may say much else, so the remark names what it is about.
     if len(targets) == len(hit.stated) and not any(fact.quote for fact in hit.stated):
         return "no longer true"
     wording = "no longer true" if len(targets) == len(hit.stated) else "partly out of date"

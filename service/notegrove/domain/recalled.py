@@ -4,6 +4,7 @@ import re
 
 OPENING = "<recalled-memories>"
 CLOSING = "</recalled-memories>"
+QUERY_CHARACTERS = 2_000
 
 # Hosts and models hand the frame back escaped for HTML or JSON, once or twice.
 _LESS = r"(?:<|&(?:amp;)?(?:lt|#0*60|#x0*3c);|\\{1,4}u003c)"
@@ -15,8 +16,22 @@ _CLOSING = re.compile(f"{_LESS}{_SLASH}recalled-memories{_GREATER}", re.IGNORECA
 
 
 def frame(lines: list[str]) -> str:
+    return "\n".join([OPENING, *map(defused, lines), CLOSING])
+
+
+def lines_in(framed: str) -> list[str]:
+    return framed.split("\n")[1:-1]
+
+
+def defused(line: str) -> str:
     """No line can close the frame early, whatever a note holds."""
-    return "\n".join([OPENING, *(_TAG.sub("‹", line) for line in lines), CLOSING])
+    return _TAG.sub("‹", line)
+
+
+def as_query(prompt: str) -> str:
+    """Of a long prompt both ends, since what is asked stands before or after what was pasted."""
+    text, half = without_recalled(prompt).strip(), QUERY_CHARACTERS // 2
+    return text if len(text) <= QUERY_CHARACTERS else f"{text[: half - 1]}\n{text[-half:]}"
 
 
 def without_recalled(text: str) -> str:

@@ -226,6 +226,11 @@ def _conflicts(rows: list[Row]) -> list[FactConflict]:
     return found
 
 
+async def disputed(reader: Reader, note_id: str) -> dict[tuple[str, ...], str]:
+    """The status of each relation that a note supplied and that does not count, by its keys and type."""
+    return {tuple(row["fact"]): row["conflict"] for row in await reader.rows("facts.disputed", id=note_id)}
+
+
 async def decide(tx: Transaction, claim_ids: Iterable[str], accept: bool) -> None:
     mark = (
         {"conflict": "accepted", "accepted": tx.next_sequence()}

@@ -194,7 +194,7 @@ async def replace_text(tx: Transaction, entry: IndexedNote) -> None:
 
 
 async def page(
-    reader: Reader, selection: Selection, after: tuple[datetime, str] | None, limit: int
+    reader: Reader, selection: Selection, after: tuple[datetime, int, str] | None, limit: int
 ) -> list[StoredNote]:
     return await reader.read(
         "notes.page",
@@ -203,7 +203,7 @@ async def page(
         since=in_utc(selection.since),
         until=in_utc(min(selection.until, after[0]) if after else selection.until),
         current_at=in_utc(selection.current_at),
-        after=after and {"time": in_utc(after[0]), "id": after[1]},
+        after=after and {"time": in_utc(after[0]), "sequence": after[1], "id": after[2]},
         conditions=selection.conditions(reader.namespace),
         exclude_session=selection.filters.exclude_session,
         limit=limit,

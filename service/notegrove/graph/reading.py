@@ -82,9 +82,11 @@ async def of_note(reader: Reader, note_id: str) -> list[ReadFact]:
     )
 
 
-async def claims_of(tx: Transaction, source: str, relation: str, target: str, ends: bool) -> dict[str, str]:
-    """The read claims of one fact, each with its note."""
-    fact = {"type": relation, "ends": ends, "either_way": relation in EITHER_WAY}
+async def claims_of(
+    tx: Transaction, source: str, relation: str, target: str, ends: bool, supplied: bool
+) -> dict[str, str]:
+    """The claims of one fact, each with its note."""
+    fact = {"type": relation, "ends": ends, "supplied": supplied, "either_way": relation in EITHER_WAY}
     return {
         row["id"]: row["note_id"]
         for one, other in orders(source, relation, target)

@@ -83,10 +83,12 @@ async def status(reader: Reader) -> Status:
 
 
 async def namespaces(
-    database: Database, grant: Grant, after: str, limit: int, counted: bool = True
+    database: Database, grant: Grant, after: str, limit: int, counted: bool = True, start: str = ""
 ) -> list[NamespaceSummary]:
     covered: dict[str, Any] = {"names": list(grant.namespaces), "prefixes": list(grant.prefixes)}
-    rows = await database.rows("store.namespaces", after=after, limit=limit, counted=counted, **covered)
+    rows = await database.rows(
+        "store.namespaces", after=after, limit=limit, counted=counted, start=start, **covered
+    )
     # One that is erased while the query runs has no properties.
     return [
         NamespaceSummary(**row | {"created_at": native(row["created_at"])})

@@ -1,4 +1,4 @@
-"""What each tool takes. Names, limits and help come from the service's own request models."""
+"""What each tool takes. Names and limits come from the service's own request models."""
 
 from typing import Any
 
@@ -9,8 +9,9 @@ from notegrove.contract.base import Count, NoteId
 from notegrove.contract.curation import NoteEdit, Paged
 from notegrove.contract.graph import GraphQuery
 from notegrove.contract.notes import NewNote
-from notegrove.contract.search import Filters, SearchRequest
-from notegrove.contract.tools import ToolArguments, without_bounds
+from notegrove.contract.profile import ProfileRequest
+from notegrove.contract.search import ContextRequest, Filters, SearchRequest
+from notegrove.contract.tools import ToolArguments
 
 
 def _fields(model: type[BaseModel], *names: str) -> dict[str, Any]:
@@ -19,12 +20,10 @@ def _fields(model: type[BaseModel], *names: str) -> dict[str, Any]:
 
 class OneNote(ToolArguments):
     id: NoteId
-    """The id of a note, as another tool gave it."""
 
 
 class ReadNote(OneNote):
     offset: Count = 0
-    """Where to go on in a long note: the `next_offset` of the call before."""
 
 
 class _Stating(ToolArguments):
@@ -76,36 +75,9 @@ FollowGraph = create_model(
     **_fields(GraphQuery, "entity", "rel", "dir", "depth", "path_to", "max_depth", "as_of"),
 )
 Correct = create_model("Correct", __base__=(OneNote, _Stating), **_fields(NoteEdit, *_ATTRIBUTES))
-
-
-def input_schema(model: type[BaseModel], schema: dict[str, Any]) -> dict[str, Any]:
-    """With the graph schema's types spelt out. They are no `enum`, because aliases are welcome too."""
-    shape = model.model_json_schema()
-    shared = shape.pop("$defs", {})
-    typed = [
-        (shape["properties"].get("type"), "eventTypes"),
-        (shape["properties"].get("rel"), "relationTypes"),
-        (shared.get("NewEntity", {}).get("properties", {}).get("type"), "entityTypes"),
-        (shared.get("NewRelation", {}).get("properties", {}).get("type"), "relationTypes"),
-    ]
-    for field, section in typed:
-        if field:
-            field["description"] = f"One of: {', '.join(schema[section])}."
-    return dict(without_bounds(_simplified(shape, shared)))
-
-
-def _simplified(shape: Any, shared: dict[str, Any]) -> Any:
-    """Without references, titles and null alternatives: some hosts refuse those, and all pay tokens for them."""
-    if isinstance(shape, list):
-        return [_simplified(item, shared) for item in shape]
-    if not isinstance(shape, dict):
-        return shape
-    if "$ref" in shape:
-        shape = shared[shape["$ref"].rpartition("/")[2]] | shape
-    if len(options := [option for option in shape.get("anyOf", ()) if option != {"type": "null"}]) == 1:
-        shape = {key: value for key, value in (options[0] | shape).items() if key != "anyOf"}
-    return {
-        key: _simplified(value, shared)
-        for key, value in shape.items()
-        if key not in ("$ref", "title", "format") and value is not None
-    }
+GetContext = create_model(
+    "GetContext", __base__=ToolArguments, **_fields(ContextRequest, "query", "max_tokens")
+)
+GetProfile = create_model(
+    "GetProfile", __base__=ToolArguments, **_fields(ProfileRequest, "subject", "max_tokens")
+)

@@ -13,13 +13,11 @@ from notegrove.client import AsyncClient
 from notegrove.contract import limits
 from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.contract.errors import InvalidRequest
-from notegrove.domain.schema import Schema
 from notegrove.mcp.server import Context, make_server
-from notegrove.mcp.tools import Fields
 
 
 @asynccontextmanager
-async def serving_mcp(app: Starlette, schema: Schema) -> AsyncIterator[None]:
+async def serving_mcp(app: Starlette) -> AsyncIterator[None]:
     """Adds /mcp to the application. It keeps no sessions, so any process can answer any request."""
     inward = httpx.ASGITransport(app, raise_app_exceptions=False)
 
@@ -32,12 +30,9 @@ async def serving_mcp(app: Starlette, schema: Schema) -> AsyncIterator[None]:
         key = request.headers.get("authorization", "").partition(" ")[2]
         return AsyncClient("http://localhost", key, namespace, transport=inward, retries=0)
 
-    async def graph_schema() -> Fields:
-        return schema.as_document()
-
     # The service's own guard checks Host, Origin and the key.
     manager = StreamableHTTPSessionManager(
-        make_server(connect, graph_schema),
+        make_server(connect),
         json_response=True,
         stateless=True,
         max_request_body_size=limits.BODY_BYTES,

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
-from notegrove.contract.curation import NamespacePage, Paged
+from notegrove.contract.curation import NamespaceListing, NamespacePage, Paged
 from notegrove.contract.errors import Forbidden
 from notegrove.contract.keys import ApiKey, CreatedKey, KeyPage, NewKey
 from notegrove.contract.sources import SyncReport
@@ -34,7 +34,7 @@ class Admin:
             raise Forbidden("the metrics need a key that covers all namespaces")
         return await store.totals(self._engine.database)
 
-    async def namespaces(self, query: Paged) -> NamespacePage:
+    async def namespaces(self, query: NamespaceListing) -> NamespacePage:
         await sweep(self._engine)
         return await browse.list_namespaces(self._engine, self._grant, query)
 

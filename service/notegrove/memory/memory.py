@@ -7,9 +7,11 @@ from typing import BinaryIO
 
 from notegrove.contract import curation
 from notegrove.contract.backup import Record
+from notegrove.contract.conversations import ConversationListing, ConversationPage, TurnListing, TurnPage
 from notegrove.contract.diagnostics import Diagnostics
 from notegrove.contract.graph import GraphQuery, GraphReply
 from notegrove.contract.jobs import EnrichReply, EnrichRequest, JobListing, JobPage, Retried, Retry
+from notegrove.contract.keys import Access
 from notegrove.contract.notes import LinkedNote, NewNote, Note, Status, WriteReply
 from notegrove.contract.profile import Profile, ProfileRequest
 from notegrove.contract.search import (
@@ -22,7 +24,16 @@ from notegrove.contract.search import (
     SearchRequest,
 )
 from notegrove.contract.sessions import Reflected, SessionEnded
-from notegrove.contract.sources import Capture, Captured, Given, ImportReport, Messages, MessagesReply
+from notegrove.contract.sources import (
+    Capture,
+    Captured,
+    Given,
+    HookTurn,
+    ImportReport,
+    Messages,
+    MessagesReply,
+)
+from notegrove.contract.timeline import Timeline, TimelineQuery
 from notegrove.curate import conflicts, editing, entities, erasing
 from notegrove.curate.expiring import erase_expired
 from notegrove.domain.access import Grant
@@ -39,10 +50,11 @@ from notegrove.recall.fusion import find
 from notegrove.recall.paths import query_graph
 from notegrove.recall.profile import build_profile
 from notegrove.recall.search import search
+from notegrove.recall.timeline import build_timeline
 from notegrove.runtime.diagnostics import diagnose
 from notegrove.runtime.engine import Engine
 from notegrove.runtime.tenant import Tenant
-from notegrove.transfer.capture import capture
+from notegrove.transfer.capture import capture, capture_turn
 from notegrove.transfer.cursors import save_cursors, store_once
 from notegrove.transfer.exporting import export_namespace
 from notegrove.transfer.messages import store_messages
@@ -93,6 +105,15 @@ class Memory:
 
     async def list_notes(self, query: curation.NoteListing) -> curation.NotePage:
         return await browse.list_notes(await self._reading(), query)
+
+    async def conversations(self, query: ConversationListing) -> ConversationPage:
+        return await browse.list_conversations(await self._reading(), query)
+
+    async def turns(self, query: TurnListing) -> TurnPage:
+        return await browse.list_turns(await self._reading(), query)
+
+    async def timeline(self, query: TimelineQuery) -> Timeline:
+        return await build_timeline(await self._reading(), query)
 
     async def edit(self, note_id: str, edit: curation.NoteEdit) -> LinkedNote:
         await editing.edit_note(tenant := await self._writing(), note_id, edit)
@@ -158,6 +179,10 @@ class Memory:
     async def status(self) -> Status:
         return await store.status((await self._reading()).reader)
 
+    def access(self) -> Access:
+        self._grant.check_read(self._namespace)
+        return Access(access="write" if self._grant.may_write else "read")
+
     async def audit(self, query: curation.AuditListing) -> curation.AuditPage:
         return await browse.audit_log(await self._reading(), query)
 
@@ -190,6 +215,9 @@ class Memory:
 
     async def capture(self, request: Capture, home: "Memory") -> Captured:
         return await capture(await self._writing(), await home._writing(), request)
+
+    async def capture_turn(self, request: HookTurn) -> Captured:
+        return await capture_turn(await self._writing(), request)
 
     async def _searched(self, query: Query) -> list[Tenant]:
         names = list(dict.fromkeys(query.namespaces or [self._namespace]))

@@ -10,11 +10,12 @@ from notegrove.domain.candidates import Candidate, Scored
 from notegrove.domain.lines import excerpt, fact_line, note_line
 from notegrove.domain.merging import merged
 from notegrove.domain.question import Question
-from notegrove.domain.recalled import frame
+from notegrove.domain.recalled import defused, frame
 from notegrove.domain.relevance import relevant
 from notegrove.language.text import count_tokens
 from notegrove.recall.facts import facts_for
 from notegrove.recall.search import count_hits, recall, skipped_stages
+from notegrove.recall.sight import out_of_sight
 from notegrove.runtime.tenant import Tenant
 
 SHORTEST_USEFUL_LINE = 12
@@ -42,8 +43,8 @@ async def build_context(tenants: Sequence[Tenant], request: ContextRequest) -> C
         tokens=count_tokens(text),
         note_ids=[hit.note_id for hit, _ in packed.notes],
         notes=[
-            Citation(id=hit.note_id, namespace=hit.namespace, source=hit.source or None)
-            for hit, _ in packed.notes
+            Citation(id=hit.note_id, namespace=hit.namespace, source=hit.source or None, line=defused(line))
+            for hit, line in packed.notes
         ],
         facts=list(packed.facts.values()),
         degraded=packed.degraded,
@@ -51,9 +52,10 @@ async def build_context(tenants: Sequence[Tenant], request: ContextRequest) -> C
 
 
 async def gather(tenants: Sequence[Tenant], request: ContextRequest, room: int) -> Packed:
-    recalls = await recall(tenants, request, request.top_k)
+    asked = [(tenant, part) for tenant in tenants for part in await out_of_sight(tenant, request)]
+    recalls = await recall(asked, request.top_k)
     chosen = [relevant(recalled.ranked, recalled.question) for recalled in recalls]
-    by_namespace = [await facts_for(request, *pair) for pair in zip(recalls, chosen, strict=True)]
+    by_namespace = [await facts_for(*pair) for pair in zip(recalls, chosen, strict=True)]
     # In turns, so that no namespace takes all the room.
     edges = [edge for rank in zip_longest(*by_namespace) for edge in rank if edge]
     hits = merged(chosen)[: request.top_k]

@@ -1,7 +1,6 @@
 """The current facts that bear on a query."""
 
 from notegrove.contract.graph import Edge
-from notegrove.contract.search import Query
 from notegrove.domain.candidates import Scored
 from notegrove.domain.relevance import RELEVANT_FACT, needs_no_memory
 from notegrove.graph import entities
@@ -16,9 +15,9 @@ MOST_FACTS = 200
 MOST_UNASKED_FACTS = 8
 
 
-async def facts_for(query: Query, recalled: Recall, hits: list[Scored]) -> list[Edge]:
+async def facts_for(recalled: Recall, hits: list[Scored]) -> list[Edge]:
     """Those that it needs come first, and then others about the entities that it names."""
-    filters, question = query.filters, recalled.question
+    filters, question = recalled.query.filters, recalled.question
     if filters and any(
         value for name, value in filters if name not in ("exclude_session", "include_superseded")
     ):
@@ -34,7 +33,7 @@ async def facts_for(query: Query, recalled: Recall, hits: list[Scored]) -> list[
         for fact in lead.facts
         if fact.valid_to is None or fact.valid_to > at
     ]
-    around = await _around(query, recalled)
+    around = await _around(recalled)
     further = [step.edge for step in around if not step.edge.quote]
     # A reader finds many facts, and they only distract from a question that is answered already.
     if not needed and question.intent.request < 0.5:
@@ -44,7 +43,7 @@ async def facts_for(query: Query, recalled: Recall, hits: list[Scored]) -> list[
     return [*needed, *further]
 
 
-async def _around(query: Query, recalled: Recall) -> list[Step]:
+async def _around(recalled: Recall) -> list[Step]:
     """Within two hops of the entities that the query names, the nearer first."""
     tenant, reader = recalled.tenant, recalled.tenant.reader
     known = await entities.get_many(reader, recalled.named)
@@ -54,6 +53,6 @@ async def _around(query: Query, recalled: Recall) -> list[Step]:
     roots = list(dict.fromkeys(entity.root for entity in named))[:MOST_ENTITIES]
     if not roots:
         return []
-    lens = await make_lens(tenant, reader, None, "both", query.as_of)
+    lens = await make_lens(tenant, reader, None, "both", recalled.query.as_of)
     steps = (await neighbourhood(reader, roots, lens, HOPS, MOST_FACTS)).steps.values()
     return [step for step in steps if step.near in roots or not step.edge.quote]

@@ -43,7 +43,7 @@ async def find(tenant: Tenant, request: SearchRequest, mode: FusionMode) -> Find
     # Cortex reranks whenever an endpoint for that is configured.
     depth = "deep" if engine.reranker and engine.reranker.hosted else "fast"
     query = request.model_copy(update={"mode": depth, "explain": True})
-    [recalled] = await recall([tenant], query, max(request.top_k, pool))
+    [recalled] = await recall([(tenant, query)], max(request.top_k, pool))
     kept = await recalled.notes(
         [hit.candidate.note_id for hit in relevant(recalled.ranked, recalled.question)]
     )

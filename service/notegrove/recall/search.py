@@ -16,6 +16,7 @@ from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
 from notegrove.domain.candidates import Lead, Scored
 from notegrove.domain.changes import follow_changes, link_leads, replacement_leads
 from notegrove.domain.following import OUTDATED, fact_leads, make_plan, needed_relations
+from notegrove.domain.lines import caveat
 from notegrove.domain.merging import merged
 from notegrove.domain.question import Question
 from notegrove.domain.ranking import Ranking
@@ -41,7 +42,7 @@ Result = TypeVar("Result")
 
 # When the parts of a few long notes have taken every place, the indexes are asked once more for this many.
 CROWDING_PARTS, CROWDED_FETCH = 15, 400
-LIGHT_QUERY_CHARACTERS, LIGHT_HITS = 2_000, 50
+LIGHT_QUERY_CHARACTERS, LIGHT_HITS = 2_000, 60
 
 
 @dataclass
@@ -49,6 +50,7 @@ class Recall:
     """Of one namespace."""
 
     tenant: Tenant
+    query: Query
     ranked: list[Scored]
     found: Found
     question: Question
@@ -78,7 +80,7 @@ def _size(note: StoredNote) -> int:
 
 async def search(tenants: Sequence[Tenant], request: SearchRequest) -> SearchReply:
     started = time.perf_counter()
-    recalls = await recall(tenants, request, request.top_k)
+    recalls = await recall([(tenant, request) for tenant in tenants], request.top_k)
     best = merged([recalled.ranked for recalled in recalls])[: request.top_k]
     hits: dict[int, Hit] = {}
     for recalled in recalls:
@@ -104,10 +106,11 @@ def skipped_stages(recalls: Sequence[Recall]) -> list[str]:
     return list(dict.fromkeys(stage for recalled in recalls for stage in recalled.degraded))
 
 
-async def recall(tenants: Sequence[Tenant], query: Query, limit: int) -> list[Recall]:
-    """The tenants share one snapshot of the embedder, so the query is read and embedded once."""
-    engine = tenants[0].engine
-    large = len(query.query) > LIGHT_QUERY_CHARACTERS or limit * len(tenants) > LIGHT_HITS
+async def recall(asked: Sequence[tuple[Tenant, Query]], limit: int) -> list[Recall]:
+    """They differ only in namespace and filters, so the query is read and embedded once."""
+    first, query = asked[0]
+    engine = first.engine
+    large = len(query.query) > LIGHT_QUERY_CHARACTERS or limit * len(asked) > LIGHT_HITS
     reranks_here = query.mode == "deep" and engine.reranker is not None and not engine.reranker.hosted
     if not large:
         engine.traffic.note_search()
@@ -115,8 +118,8 @@ async def recall(tenants: Sequence[Tenant], query: Query, limit: int) -> list[Re
         engine.traffic.heavy_read(large or reranks_here),
         engine.traffic.giving_way() if large else nullcontext(),
     ):
-        question, vector = await _understand(tenants[0], query, large)
-        return [await _recall(tenant, query, question, vector, limit, large) for tenant in tenants]
+        question, vector = await _understand(first, query, large)
+        return [await _recall(*each, question, vector, limit, large) for each in asked]
 
 
 async def _understand(tenant: Tenant, query: Query, large: bool) -> tuple[Question, Vector | None]:
@@ -142,7 +145,7 @@ async def _recall(
     found = await fetch(limit, query.explain)
     if len(found.parts) >= CROWDING_PARTS and sum(found.eligible.values()) < limit:
         found = await fetch(CROWDED_FETCH, query.explain)
-    recalled = Recall(tenant, [], found, question, degraded)
+    recalled = Recall(tenant, query, [], found, question, degraded)
     if found.notes:
         await _rank(tenant, recalled, vector, max(limit, POOL if deep else CONTENDERS), large)
     ranked = recalled.ranked
@@ -214,5 +217,6 @@ def _hit(note: StoredNote, scored: Scored, found: Found, explains: bool) -> Hit:
         namespace=candidate.namespace,
         score=round(scored.score, 4),
         excerpt=candidate.content if candidate.span else None,
+        outdated=caveat(candidate),
         explain=explain(scored, found) if explains else None,
     )

@@ -3,8 +3,7 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from notegrove.config.schema_file import load_schema
-from notegrove.mcp.arguments import input_schema
+from notegrove.mcp.definitions import definitions
 from notegrove.mcp.tools import TOOLS
 
 
@@ -12,10 +11,20 @@ def read(tool, **sent):
     return TOOLS[tool].arguments.model_validate(sent).model_dump(exclude_unset=True)
 
 
-@pytest.mark.parametrize("tool", TOOLS)
-def test_no_schema_has_the_bounds_that_some_hosts_refuse(tool):
-    published = json.dumps(input_schema(TOOLS[tool].arguments, load_schema().as_document()))
-    assert "maxLength" not in published and "maxItems" not in published
+def test_the_definitions_are_short_and_have_nothing_that_some_hosts_refuse():
+    text = json.dumps(
+        [tool.model_dump(by_alias=True, exclude_none=True) for tool in definitions()], separators=",:"
+    )
+    # Under 1,500 tokens: one of GPT-2's holds four characters of this JSON, and one of a later model's more.
+    assert len(text) <= 5_600
+    assert not any(
+        word in text for word in ("maxLength", "maxItems", "$ref", "anyOf", "additionalProperties")
+    )
+
+
+def test_the_definitions_name_every_argument():
+    for tool in definitions():
+        assert tool.input_schema["properties"].keys() == TOOLS[tool.name].arguments.model_fields.keys()
 
 
 def test_lists_may_come_as_text():

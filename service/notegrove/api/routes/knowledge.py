@@ -23,6 +23,7 @@ from notegrove.contract.curation import (
     TwinPage,
     Unmerge,
 )
+from notegrove.contract.timeline import Timeline, TimelineQuery
 
 router = APIRouter(route_class=Route, prefix="/v1", tags=["knowledge"])
 
@@ -63,6 +64,12 @@ async def erase_entity(
 ) -> Receipt:
     """Erases an entity, its aliases, and every note that mentions or holds one of those names."""
     return await call.memory(namespace).forget_entity(name, dry_run)
+
+
+@router.get("/timeline")
+async def timeline(call: Call, query: Annotated[TimelineQuery, Query()]) -> Timeline:
+    """Every fact that held around an entity, with when it held and the words behind it."""
+    return await call.memory(query.namespace).timeline(query)
 
 
 @router.get("/conflicts")

@@ -8,9 +8,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Namespace
-from notegrove.contract.curation import AuditListing, AuditPage, NamespacePage, Paged, Receipt
+from notegrove.contract.curation import AuditListing, AuditPage, NamespaceListing, NamespacePage, Receipt
 from notegrove.contract.diagnostics import Diagnostics
 from notegrove.contract.errors import Unavailable
+from notegrove.contract.keys import Access
 from notegrove.contract.notes import Status
 from notegrove.runtime import metrics
 
@@ -49,8 +50,14 @@ async def status(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) 
     return await call.memory(namespace).status()
 
 
+@router.get("/v1/access")
+async def access(call: Call, namespace: NamespaceParameter = DEFAULT_NAMESPACE) -> Access:
+    """What the caller's key may do in a namespace."""
+    return call.memory(namespace).access()
+
+
 @router.get("/v1/namespaces")
-async def list_namespaces(call: Call, query: Annotated[Paged, Query()]) -> NamespacePage:
+async def list_namespaces(call: Call, query: Annotated[NamespaceListing, Query()]) -> NamespacePage:
     """The namespaces that the key covers, by name."""
     return await call.admin.namespaces(query)
 

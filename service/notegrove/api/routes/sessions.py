@@ -1,14 +1,29 @@
-"""From messages to events, and from events to rules."""
+"""Conversations, and how their messages become events and rules."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from fastapi.responses import PlainTextResponse
 
 from notegrove.api.bodies import Route
 from notegrove.api.calls import Call, NamespaceParameter
 from notegrove.contract.base import DEFAULT_NAMESPACE, Scoped
+from notegrove.contract.conversations import ConversationListing, ConversationPage, TurnListing, TurnPage
 from notegrove.contract.sessions import Reflected, SessionEnd, SessionEnded
 
 router = APIRouter(route_class=Route, prefix="/v1", tags=["layers"])
+
+
+@router.get("/sessions")
+async def list_conversations(call: Call, query: Annotated[ConversationListing, Query()]) -> ConversationPage:
+    """Conversations, the latest first."""
+    return await call.memory(query.namespace).conversations(query)
+
+
+@router.get("/turns")
+async def list_turns(call: Call, query: Annotated[TurnListing, Query()]) -> TurnPage:
+    """One conversation, from its first turn to its last."""
+    return await call.memory(query.namespace).turns(query)
 
 
 @router.post("/sessions/end")

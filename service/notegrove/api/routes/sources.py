@@ -11,9 +11,11 @@ from notegrove.contract.base import DEFAULT_NAMESPACE, Metadata, Namespace
 from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.notes import WriteReply, WriteRequest
 from notegrove.contract.sources import (
+    Captured,
     CursorQuery,
     Cursors,
     Given,
+    HookTurn,
     ImportReport,
     Messages,
     MessagesReply,
@@ -49,6 +51,12 @@ async def add_documents(
 async def add_messages(call: Call, request: Messages) -> MessagesReply:
     """Stores the turns of an OpenAI- or Anthropic-style message list that are not stored yet."""
     return await call.memory(request.namespace).add_messages(request)
+
+
+@router.post("/hooks/capture")
+async def capture_turn(call: Call, request: HookTurn) -> Captured:
+    """Stores a turn that a coding agent's hook reports, once, however often it is sent."""
+    return await call.memory(request.namespace).capture_turn(request)
 
 
 @router.post("/sync")

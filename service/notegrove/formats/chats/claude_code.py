@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
-from notegrove.formats.chats.turns import Chat, Lines, joined, text_blocks
+from notegrove.formats.chats.turns import Chat, Lines, hosted_key, joined, text_blocks
 from notegrove.formats.json_records import Records, text_of
 from notegrove.formats.jsonl import Skipped
 from notegrove.formats.moments import moment_or_none
@@ -30,6 +30,7 @@ class _Line(NamedTuple):
     uuid: str
     text: str
     time: datetime | None
+    prompt_id: str
 
 
 def is_claude_code(record: Record) -> bool:
@@ -39,6 +40,7 @@ def is_claude_code(record: Record) -> bool:
 def read_claude_code(records: Records, default: datetime) -> Lines:
     said: dict[str, _Line] = {}
     titles: dict[str, str] = {}
+    prompt_id = ""
     for item in records:
         if isinstance(item, Skipped):
             yield item
@@ -49,18 +51,21 @@ def read_claude_code(records: Records, default: datetime) -> Lines:
             for name in ("customTitle", "aiTitle", "summary")
             if (text := text_of(record.get(name)))
         }
-        for line in _spoken(where, record):
+        prompt_id = text_of(record.get("promptId")) or prompt_id
+        for line in _spoken(where, record, prompt_id):
             said.setdefault(line.uuid, line)
     title = titles.get("customTitle") or titles.get("aiTitle") or titles.get("summary")
     for _, group in groupby(said.values(), key=lambda line: line.reply):
         first, *rest = group
         text = joined(line.text for line in (first, *rest))
         # A resumed session repeats earlier lines under its own id, so the key does without that.
-        chat = Chat(first.where, first.session, title)
-        yield from chat.turn(first.role, text, first.time or default, ("claude-code", first.uuid))
+        key = (
+            hosted_key(first.prompt_id, first.role, text) if first.prompt_id else ("claude-code", first.uuid)
+        )
+        yield from Chat(first.where, first.session, title).turn(first.role, text, first.time or default, key)
 
 
-def _spoken(where: str, record: Record) -> Iterator[_Line]:
+def _spoken(where: str, record: Record, prompt_id: str) -> Iterator[_Line]:
     role, message, attachment = (
         record.get("type"),
         mapping(record.get("message")),
@@ -93,6 +98,7 @@ def _spoken(where: str, record: Record) -> Iterator[_Line]:
             uuid,
             text,
             moment_or_none(record.get("timestamp")),
+            prompt_id,
         )
 
 

@@ -47,6 +47,11 @@ class Chat:
         return entry_or_skipped(self.where, partial(NewNote.model_validate, fields))
 
 
+def hosted_key(turn_id: str, role: str, text: str) -> object:
+    """A coding agent's hook and its transcript give the same one, so importing that doubles nothing."""
+    return turn_id, role, one_line(spoken(text))
+
+
 def spoken(text: str) -> str:
     return without_recalled(mended(text).replace("\r\n", "\n")).strip()
 

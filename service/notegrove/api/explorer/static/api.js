@@ -17,11 +17,16 @@ export function connect(namespace, signal) {
   const notePath = (id) => `notes/${encodeURIComponent(id)}`;
   return {
     status: () => get("status"),
+    access: () => get("access"),
     schema: () => request("GET", "schema", {}, signal),
     notes: (fields) => get("notes", fields),
     note: (id) => get(notePath(id)),
     history: (id) => get(`${notePath(id)}/history`),
     entities: (fields) => get("entities", fields),
+    conversations: (fields) => get("sessions", fields),
+    turns: (fields) => get("turns", fields),
+    timeline: (entity) => get("timeline", { entity }),
+    profile: (subject) => query("profile", { subject }),
     conflicts: (fields) => get("conflicts", fields),
     // Looking through a memory must not change what it recalls.
     search: (fields) => query("search", { ...fields, explain: true, track_hits: false }),
@@ -31,6 +36,13 @@ export function connect(namespace, signal) {
       change("POST", `${notePath(id)}/revert`, { version, expected_version }),
     erase: (id) => change("DELETE", notePath(id)),
     decide: (id, action) => change("POST", `conflicts/${encodeURIComponent(id)}`, { action }),
+    reject: ({ source, type, target }, ends) => change("POST", "facts/reject", { source, type, target, ends, supplied: true }),
+    upload(file) {
+      const form = new FormData();
+      form.set("namespace", namespace);
+      form.set("file", file);
+      return request("POST", "documents", form);
+    },
   };
 }
 
@@ -50,14 +62,15 @@ async function request(method, path, fields, signal) {
 
 async function send(method, path, fields, headers, signal) {
   const hasBody = method === "POST" || method === "PATCH";
+  const isJson = hasBody && !(fields instanceof FormData);
   const parameters = hasBody ? "" : `?${new URLSearchParams(Object.entries(fields).filter(([, value]) => value))}`;
   try {
     return await fetch(`v1/${path}${parameters}`, {
       method,
       signal,
       cache: "no-store",
-      headers: hasBody ? { ...headers, "Content-Type": "application/json" } : headers,
-      body: hasBody ? JSON.stringify(fields) : null,
+      headers: isJson ? { ...headers, "Content-Type": "application/json" } : headers,
+      body: isJson ? JSON.stringify(fields) : hasBody ? fields : null,
     });
   } catch {
     throw new Error("The service does not answer. Is it still running?");

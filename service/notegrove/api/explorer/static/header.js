@@ -2,19 +2,21 @@
 
 import { button, el, fill } from "./dom.js";
 import { forgetKey, hasKey } from "./key.js";
+import { mayLeave } from "./leaving.js";
 import { pickNamespace } from "./namespaces.js";
 import { href, refresh } from "./route.js";
 
-const SECTIONS = { notes: "Notes", entities: "Entities", conflicts: "Conflicts" };
+const SECTIONS = { notes: "Notes", conversations: "Conversations", entities: "Entities", conflicts: "Conflicts", import: "Import" };
 const MOST_COUNTED = 99;
 const waiting = el("span.badge", { title: "Waiting for a decision" });
 const forget = button("Forget key", lock, ".plain");
 let shownNamespace = null;
 
-export async function showHeader(namespace, section, api) {
+export async function showHeader(namespace, section, api, mayWrite) {
   if (namespace !== shownNamespace) fill(waiting);
   shownNamespace = namespace;
-  const links = Object.entries(SECTIONS).map(([view, label]) =>
+  const offered = Object.entries(SECTIONS).filter(([view]) => mayWrite || view !== "import");
+  const links = offered.map(([view, label]) =>
     el("a", { href: href({ view }), "aria-current": view === section && "page" }, label, view === "conflicts" && waiting),
   );
   const picker = [el("span.quiet", {}, "Namespace "), el("bdi", {}, namespace)];
@@ -26,14 +28,15 @@ export async function showHeader(namespace, section, api) {
     el("div.account", {}, forget, button(picker, () => pickNamespace(section), ".picker")),
   );
   // If this fails then so does the view, which tells why.
-  const reply = await api.conflicts({ limit: MOST_COUNTED + 1 }).catch(() => null);
+  const reply = await api?.conflicts({ limit: MOST_COUNTED + 1 }).catch(() => null);
   forget.hidden = !hasKey();
   if (!reply) return;
   const { length } = reply.conflicts;
   fill(waiting, length > 0 && (length > MOST_COUNTED ? `${MOST_COUNTED}+` : length));
 }
 
-function lock() {
+async function lock() {
+  if (!(await mayLeave())) return;
   forgetKey();
   fill(document.getElementById("view"));
   refresh();

@@ -34,7 +34,7 @@ const FIELDS = {
 };
 
 /** `revisions` are newest first, and each is the note as it was before one change. */
-export function historyOf(note, revisions, { api, signal }) {
+export function historyOf(note, revisions, { api, signal, mayWrite }) {
   if (!revisions.length) return el("p.quiet", {}, "It has not changed since it was written.");
 
   async function revert(version) {
@@ -43,7 +43,7 @@ export function historyOf(note, revisions, { api, signal }) {
     if (!signal.aborted) refresh();
   }
   const changes = revisions.map((before, index) => [before, revisions[index - 1] ?? note]);
-  return inBatches(el("ol.history"), changes, CHANGES_AT_A_TIME, ([before, after]) => change(before, after, revert));
+  return inBatches(el("ol.history"), changes, CHANGES_AT_A_TIME, ([before, after]) => change(before, after, mayWrite && revert));
 }
 
 function change(before, after, revert) {
@@ -67,7 +67,7 @@ function change(before, after, revert) {
   return el(
     "li",
     {},
-    el("div.row.spread", {}, about, button(`Revert to version ${before.version}`, undo, ".plain")),
+    el("div.row.spread", {}, about, revert && button(`Revert to version ${before.version}`, undo, ".plain")),
     rows.length ? el("dl.changes", {}, rows) : el("p.quiet", {}, "Nothing that is shown here changed."),
   );
 }

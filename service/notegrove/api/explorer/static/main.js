@@ -1,15 +1,21 @@
 // Shows the view that the address names.
 
 import { connect } from "./api.js";
+import { ignoreSecondClicks } from "./clicks.js";
 import { button, el, fill } from "./dom.js";
+import { acceptDrops } from "./dropping.js";
 import { clearProblem, problem } from "./feedback.js";
 import { showHeader } from "./header.js";
+import { isHeld, mayLeave, release } from "./leaving.js";
 import { firstNamespace } from "./namespaces.js";
 import { currentRoute, href, refresh } from "./route.js";
 import { conflictsView } from "./views/conflicts.js";
+import { conversationsView, conversationView } from "./views/conversations.js";
 import { editView } from "./views/edit.js";
 import { entitiesView } from "./views/entities.js";
+import { entityView } from "./views/entity.js";
 import { graphView } from "./views/graph.js";
+import { importView } from "./views/import.js";
 import { noteView } from "./views/note.js";
 import { notesView } from "./views/notes.js";
 
@@ -17,15 +23,24 @@ const VIEWS = new Map([
   ["notes", { build: notesView, section: "notes" }],
   ["note", { build: noteView, section: "notes", needs: "id" }],
   ["edit", { build: editView, section: "notes", needs: "id" }],
+  ["conversations", { build: conversationsView, section: "conversations" }],
+  ["conversation", { build: conversationView, section: "conversations", needs: "session" }],
   ["entities", { build: entitiesView, section: "entities" }],
+  ["entity", { build: entityView, section: "entities", needs: "entity" }],
   ["graph", { build: graphView, section: "entities", needs: "entity" }],
   ["conflicts", { build: conflictsView, section: "conflicts" }],
+  ["import", { build: importView, section: "import" }],
 ]);
 const main = document.getElementById("view");
 let showing = new AbortController();
 let shownPlace = null;
 
 async function show() {
+  if (isHeld() && !(await mayLeave())) {
+    if (location.hash !== shownPlace) history.pushState(null, "", shownPlace);
+    return;
+  }
+  release();
   showing.abort();
   showing = new AbortController();
   const { signal } = showing;
@@ -40,8 +55,11 @@ async function show() {
   const named = VIEWS.get(route.view);
   const view = named && (!named.needs || route[named.needs]) ? named : VIEWS.get("notes");
   const api = connect(route.namespace, signal);
-  showHeader(route.namespace, view.section, api);
-  const content = await view.build({ route, api, signal }).catch(failureView);
+  const { access, refusal } = await api.access().catch((error) => ({ refusal: error }));
+  if (signal.aborted) return;
+  const mayWrite = access === "write";
+  showHeader(route.namespace, view.section, refusal ? null : api, mayWrite);
+  const content = refusal ? failureView(refusal) : await view.build({ route, api, signal, mayWrite }).catch(failureView);
   if (signal.aborted) return;
   const focusedId = main.contains(document.activeElement) && document.activeElement.id;
   fill(main, content).removeAttribute("aria-busy");
@@ -54,7 +72,10 @@ function arrive(route, focusedId) {
   document.title = `${heading.textContent} · ${route.namespace} · notegrove`;
   heading.tabIndex = -1;
   ((focusedId && document.getElementById(focusedId)) || heading).focus({ preventScroll: true });
-  if (shownPlace !== location.hash) scrollTo(0, 0);
+  if (shownPlace !== location.hash) {
+    scrollTo(0, 0);
+    main.querySelector("[aria-current=location]")?.scrollIntoView({ block: "center" });
+  }
   shownPlace = location.hash;
 }
 
@@ -63,6 +84,8 @@ function failureView(error) {
   return el("div.column.stack", {}, el("h1", {}, title), problem(error), el("div", {}, button("Try again", refresh)));
 }
 
+ignoreSecondClicks(main);
+acceptDrops();
 addEventListener("hashchange", show);
 addEventListener("keydown", (event) => {
   const search = main.querySelector("input[type=search]");

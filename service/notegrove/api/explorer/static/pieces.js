@@ -3,7 +3,7 @@
 import { button, el, fill } from "./dom.js";
 import { problem } from "./feedback.js";
 import { head, minute, spoken } from "./format.js";
-import { graphRoute, href, noteRoute } from "./route.js";
+import { conversationRoute, entityRoute, href, noteRoute } from "./route.js";
 
 const PREVIEW_CHARACTERS = 320;
 
@@ -59,10 +59,17 @@ export function byline(note) {
     note.speaker && el("strong", { dir: "auto" }, note.speaker),
     el("time", { datetime: note.time, title: note.time }, minute(note.time)),
     el("span", {}, spoken(note.type ?? note.layer)),
-    note.session && el("a", { href: href({ session: note.session }), dir: "auto" }, note.session),
+    note.session && el("a", { href: href(placeOf(note)), title: "Read the conversation", dir: "auto" }, note.session),
     note.pinned && el("span.flag", {}, "pinned"),
     note.superseded_by && el("span.flag.warning", {}, "superseded"),
+    !note.superseded_by && note.outdated && el("span.flag.warning", { dir: "auto" }, note.outdated),
+    note.source && el("span", { dir: "auto" }, note.source),
   );
+}
+
+/** Only a message has a place among the turns. */
+function placeOf({ id, session, layer }) {
+  return layer === "message" ? conversationRoute(session, id) : { session };
 }
 
 export function noteLink(id, text) {
@@ -80,16 +87,35 @@ export function notePreview(api, id) {
 }
 
 export function entityChip({ name, type }) {
-  return el("a.chip", { href: href(graphRoute(name)), title: type }, typeDot(type), el("bdi", {}, name));
+  return el("a.chip", { href: href(entityRoute(name)), title: type }, typeDot(type), el("bdi", {}, name));
 }
 
 export function typeDot(type) {
   return el("span.dot", { "data-type": type });
 }
 
-export function factLine({ source, type, target }, routeOf = graphRoute) {
+/** `status` is that of its conflict. `ends` in the fact means that the note says it has ended. */
+export function factLine({ source, type, target, ends }, { routeOf = entityRoute, status } = {}) {
   const end = (name) => el("a", { href: href(routeOf(name)), dir: "auto" }, name);
-  return el("p.fact", {}, end(source), " ", el("span", {}, spoken(type)), " ", end(target));
+  const said = [end(source), " ", el("span", {}, spoken(type)), " ", ends && target === source ? "…" : end(target)];
+  const flags = [ends && "has ended", { rejected: "rejected", pending: "waits for a decision" }[status]].filter(Boolean);
+  return el("p.fact", {}, status === "rejected" ? el("s", {}, said) : said, flags.map((flag) => [" ", el("em.flag.warning", {}, flag)]));
+}
+
+export function unknownEntity(name, suggestions) {
+  return el(
+    "div.column.stack",
+    {},
+    pageTitle(name),
+    emptyState(
+      "No entity has this name",
+      suggestions.length > 0 && [
+        el("p", {}, "The nearest names are:"),
+        el("div.items", {}, suggestions.map((known) => entityChip({ name: known }))),
+      ],
+      el("a", { href: href({ view: "entities" }) }, "List all entities"),
+    ),
+  );
 }
 
 /** The words that a fact was read from, and who read it. */

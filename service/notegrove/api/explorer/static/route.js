@@ -22,4 +22,6 @@ export function refresh() {
 }
 
 export const noteRoute = (id) => ({ view: "note", id });
+export const conversationRoute = (session, at) => ({ view: "conversation", session, at });
+export const entityRoute = (entity) => ({ view: "entity", entity });
 export const graphRoute = (entity) => ({ view: "graph", entity });

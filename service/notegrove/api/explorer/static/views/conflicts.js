@@ -14,7 +14,7 @@ const STATES = [
 const MOST_LISTED = 200;
 const AT_A_TIME = 10;
 
-export async function conflictsView({ route, api, signal }) {
+export async function conflictsView({ route, api, signal, mayWrite }) {
   const status = route.status ?? "pending";
   const { conflicts } = await api.conflicts({ status, limit: MOST_LISTED });
 
@@ -30,8 +30,8 @@ export async function conflictsView({ route, api, signal }) {
     pageTitle("Conflicts", switcher("Status", route, "status", STATES, status)),
     conflicts.length
       ? [
-          el("p.quiet", {}, "Accept the new fact to put it in the other's place, or reject it. Either can be undone."),
-          inBatches(list, conflicts, AT_A_TIME, (conflict) => conflictCard(conflict, api, decide)),
+          mayWrite && el("p.quiet", {}, "Accept the new fact to put it in the other's place, or reject it. Either can be undone."),
+          inBatches(list, conflicts, AT_A_TIME, (conflict) => conflictCard(conflict, api, mayWrite && decide)),
         ]
       : emptyState(
           status === "pending" ? "Nothing to settle" : `No fact was ${status}`,
@@ -48,15 +48,15 @@ function conflictCard(conflict, api, decide) {
   return el(
     "li.card.padded.stack",
     {},
-    el("div.fields", {}, side("Known before", conflict.existing, api), side("New", conflict.candidate, api)),
-    el("div.row.end", {}, choice("Reject new fact", "reject"), choice("Accept new fact", "accept", ".primary")),
+    el("div.fields", {}, side("Known before", conflict.existing, api), side("New", conflict.candidate, api, conflict.status)),
+    decide && el("div.row.end", {}, choice("Reject new fact", "reject"), choice("Accept new fact", "accept", ".primary")),
   );
 }
 
-function side(title, fact, api) {
+function side(title, fact, api, status) {
   if (!fact) return el("div.side", {}, el("h2", {}, title), el("p.quiet", {}, "That fact has been erased."));
   const source = fact.quote
     ? el("div.preview", {}, noteLink(fact.note_id, fact.quote), el("p.byline", {}, minute(fact.time)))
     : notePreview(api, fact.note_id);
-  return el("div.side", {}, el("h2", {}, title), factLine(fact), fact.ends && el("p.flag.warning", {}, "has ended"), source);
+  return el("div.side", {}, el("h2", {}, title), factLine(fact, { status: status === "rejected" && status }), source);
 }

@@ -3,13 +3,15 @@
 import { button, el, form, labelled, select } from "../dom.js";
 import { announce, attempt } from "../feedback.js";
 import { spoken } from "../format.js";
+import { holdWhile, release } from "../leaving.js";
 import { pageTitle } from "../pieces.js";
 import { go, href, noteRoute } from "../route.js";
 
 const CHANGED_MEANWHILE =
   "Someone else changed this note after you opened it, so nothing was saved. Copy your text, then reload the page.";
 
-export async function editView({ route, api, signal }) {
+export async function editView({ route, api, signal, mayWrite }) {
+  if (!mayWrite) throw Object.assign(new Error("this key may only read"), { status: 403 });
   const [note, schema] = await Promise.all([api.note(route.id), api.schema()]);
   const fields = {
     content: text("Text", el("textarea", { rows: 7, required: true }), note.content),
@@ -26,16 +28,20 @@ export async function editView({ route, api, signal }) {
   // Read back from the controls, which tidy line ends, so that an untouched field never looks changed.
   const values = () => Object.entries(fields).map(([name, field]) => [name, field.read()]);
   const opened = new Map(values());
+  const changes = () => values().filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(opened.get(name)));
+  holdWhile(() => changes().length > 0, "Your changes to this note are not saved.");
 
   async function save() {
-    const changed = values().filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(opened.get(name)));
+    const changed = changes();
     if (changed.length) {
       await api.edit(note.id, { ...Object.fromEntries(changed), expected_version: note.version }).catch((error) => {
         throw error.status === 409 ? new Error(CHANGED_MEANWHILE) : error;
       });
     }
     announce(changed.length ? "Saved." : "Nothing was changed.");
-    if (!signal.aborted) go(noteRoute(note.id), { replace: true });
+    if (signal.aborted) return;
+    release();
+    go(noteRoute(note.id), { replace: true });
   }
 
   const together = (...names) => el("div.fields", {}, names.map((name) => fields[name].element));

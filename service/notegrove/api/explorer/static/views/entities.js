@@ -1,9 +1,9 @@
-// The entities of a namespace, each a way into the graph.
+// The entities of a namespace, each with a page of its own.
 
 import { el, form, select } from "../dom.js";
 import { count } from "../format.js";
 import { emptyState, pageTitle, pager, typeDot } from "../pieces.js";
-import { go, graphRoute, href } from "../route.js";
+import { entityRoute, go, href } from "../route.js";
 
 const PAGE = 60;
 
@@ -22,7 +22,7 @@ export async function entitiesView({ route, api }) {
     "div.column.stack",
     {},
     pageTitle("Entities", types),
-    form(".search", () => go(graphRoute(name.value.trim())), name, el("button.primary", {}, "Show graph")),
+    form(".search", () => go(entityRoute(name.value.trim())), name, el("button.primary", {}, "Open")),
     page.entities.length
       ? el("ul.entities", { "aria-label": "Entities" }, page.entities.map(entityCard))
       : emptyState(
@@ -36,7 +36,7 @@ export async function entitiesView({ route, api }) {
 function entityCard({ name, type, aliases, mentions }) {
   const link = el(
     "a.card",
-    { href: href(graphRoute(name)) },
+    { href: href(entityRoute(name)) },
     el("strong", {}, typeDot(type), el("bdi", {}, name)),
     el("span.quiet", {}, [type, count(mentions, "note")].filter(Boolean).join(" · ")),
     aliases.length > 0 && el("span.quiet", {}, `Also ${aliases.join(", ")}`),

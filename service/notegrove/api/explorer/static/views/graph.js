@@ -5,10 +5,8 @@ import { drawGraph } from "../drawing.js";
 import { problem } from "../feedback.js";
 import { count, day } from "../format.js";
 import { loadD3 } from "../library.js";
-import {
-  emptyState, entityChip, factLine, inBatches, notePreview, pageTitle, readFrom, switcher, typeDot,
-} from "../pieces.js";
-import { go, href } from "../route.js";
+import { factLine, inBatches, notePreview, pageTitle, readFrom, switcher, typeDot, unknownEntity } from "../pieces.js";
+import { entityRoute, go, href } from "../route.js";
 
 const DEPTHS = ["1", "2", "3"].map((depth) => [depth, depth]);
 const DEFAULT_DEPTH = "2";
@@ -30,6 +28,7 @@ export async function graphView({ route, api, signal }) {
     {},
     el("div.row", {}, el("span.quiet", {}, "Depth"), switcher("Depth", route, "depth", DEPTHS, depth)),
     dateForm(route),
+    el("a.button", { href: href(entityRoute(route.entity)) }, "Timeline"),
   );
   return el(
     "div.stack",
@@ -65,7 +64,7 @@ function legend(nodes) {
 
 function factList(edges, asOf, api, centredOn) {
   const title = asOf ? `Facts on ${day(asOf)}` : "Facts now";
-  const items = edges.map((edge) => el("li", {}, factLine(edge, centredOn), readFrom(edge), sources(edge, api)));
+  const items = edges.map((edge) => el("li", {}, factLine(edge, { routeOf: centredOn }), readFrom(edge), sources(edge, api)));
   return el(
     "section.facts.card",
     { "aria-label": "Facts" },
@@ -80,20 +79,4 @@ function sources({ valid_from, valid_to, note_ids }, api) {
   const load = () => details.append(...inBatches(el("div"), note_ids, NOTES_AT_A_TIME, (id) => notePreview(api, id)));
   details.addEventListener("toggle", load, { once: true });
   return details;
-}
-
-function unknownEntity(name, suggestions) {
-  return el(
-    "div.column.stack",
-    {},
-    pageTitle(name),
-    emptyState(
-      "No entity has this name",
-      suggestions.length > 0 && [
-        el("p", {}, "The nearest names are:"),
-        el("div.items", {}, suggestions.map((known) => entityChip({ name: known }))),
-      ],
-      el("a", { href: href({ view: "entities" }) }, "List all entities"),
-    ),
-  );
 }

@@ -23,7 +23,7 @@ const INCOMING = {
 };
 
 export async function noteView(context) {
-  const { route, api } = context;
+  const { route, api, mayWrite } = context;
   const [note, { revisions }] = await Promise.all([api.note(route.id), api.history(route.id)]);
   const tools = el(
     "div.row",
@@ -35,7 +35,7 @@ export async function noteView(context) {
   return el(
     "div.stack",
     {},
-    pageTitle("Note", tools),
+    pageTitle("Note", mayWrite && tools),
     successor && el("p.caution", {}, "This note was superseded by ", successor, "."),
     el(
       "div.split",
@@ -60,7 +60,7 @@ function attributes(note) {
   const chips = (items) => items.length && el("div.items", {}, items);
   const rows = {
     Entities: chips(note.entities.map(entityChip)),
-    Facts: note.relations.length && note.relations.map(statedFact),
+    Facts: note.relations.length && note.relations.map((relation) => statedFact(relation, note.disputed_relations)),
     "Read from it": note.read_facts.length && note.read_facts.map(readFact),
     Context: note.context,
     Outcome: note.outcome,
@@ -76,18 +76,13 @@ function attributes(note) {
   return el("dl.attributes", {}, present.map(([label, value]) => [el("dt", {}, label), el("dd", { dir: "auto" }, value)]));
 }
 
-function statedFact(relation) {
-  return [factLine(relation), relation.valid_to && el("p.quiet", {}, `until ${day(relation.valid_to)}`)];
+function statedFact(relation, disputed) {
+  const status = disputed.find((each) => ["source", "type", "target"].every((part) => each[part] === relation[part]))?.conflict;
+  return [factLine(relation, { status }), relation.valid_to && el("p.quiet", {}, `until ${day(relation.valid_to)}`)];
 }
 
 function readFact(fact) {
-  const target = fact.ends && fact.target === fact.source ? null : fact.target;
-  const flags = [fact.ends && "has ended", fact.conflict].filter(Boolean);
-  return [
-    target ? factLine(fact) : el("p.fact", { dir: "auto" }, `${fact.source} ${spoken(fact.type)} …`),
-    flags.length ? el("p.byline", {}, flags.map((flag) => el("span.flag.warning", {}, flag))) : null,
-    readFrom(fact),
-  ];
+  return [factLine(fact, { status: fact.conflict }), readFrom(fact)];
 }
 
 function links(note, api) {

@@ -12,7 +12,7 @@ const SKIPPED = {
   rerank: "The reranker was away, late or unable to read this query, so this is the order of a fast search.",
 };
 
-export async function notesView({ route, api }) {
+export async function notesView({ route, api, mayWrite }) {
   const filters = { tags: route.tag, session: route.session };
   const [status, results] = await Promise.all([
     api.status(),
@@ -25,7 +25,7 @@ export async function notesView({ route, api }) {
     searchForm(route),
     activeFilter(route, "tag", "Tag"),
     activeFilter(route, "session", "Conversation"),
-    status.notes ? results : noNotesYet(route.namespace),
+    status.notes ? results : noNotesYet(route.namespace, mayWrite),
   );
 }
 
@@ -88,11 +88,12 @@ async function newest(route, api, filters) {
   ];
 }
 
-function noNotesYet(namespace) {
+function noNotesYet(namespace, mayWrite) {
+  if (!mayWrite) return emptyState("This namespace has no notes yet");
   const body = JSON.stringify({ namespace, notes: [{ content: "I take my tea without sugar" }] });
   return emptyState(
     "This namespace has no notes yet",
-    el("p", {}, "Pick another at the top, or write the first note:"),
+    el("p", {}, "Pick another at the top, drop files here, or write the first note:"),
     el("pre", {}, `POST ${new URL("v1/notes", location.href)}\n${body}`),
   );
 }

@@ -22,8 +22,8 @@ LOG_BYTES = 10 * 2**20
 
 
 class Launcher:
-    def __init__(self, settings: Settings, config_file: Path | None) -> None:
-        self.url = service_url(os.environ.get("NOTEGROVE_URL") or f"http://127.0.0.1:{settings.port}")
+    def __init__(self, settings: Settings, config_file: Path | None, url: str | None = None) -> None:
+        self.url = service_url(url or os.environ.get("NOTEGROVE_URL") or f"http://127.0.0.1:{settings.port}")
         address = urlsplit(self.url)
         self._host, self._port = address.hostname or "", address.port or 80
         self._is_here = address.scheme == "http" and is_loopback(self._host) and not address.path
@@ -48,10 +48,10 @@ class Launcher:
             if not await self.answers():
                 self._spawn()
 
-    async def wait_until_ready(self) -> None:
+    async def wait_until_ready(self, seconds: float = PATIENCE_SECONDS) -> None:
         if await self.answers():
             return
-        process, deadline = self._spawn(), time.monotonic() + PATIENCE_SECONDS
+        process, deadline = self._spawn(), time.monotonic() + seconds
         while not await self.answers():
             # Of two hosts that start it together, one loses the data directory and waits for the other.
             if process.poll() is not None and not is_in_use(self._data_dir):
