@@ -112,7 +112,7 @@ def test_every_page_fits_and_a_key_that_only_reads_is_offered_no_change(large, p
     for place, heading in headings.items():
         page.goto(f"{large.service.url}/#namespace={large.namespace}&{place}")
         expect(page.locator("h1")).to_have_text(heading)
-        offered = page.locator("a, button").all_inner_texts()
+        offered = page.locator("a, button").all_text_contents()
         changes = ("Edit", "Erase", "Revert", "Save", "Reject new", "Accept new", "Bring back", "Import")
         assert not [text for text in offered if text.startswith(changes) or text == "Reject"], place
         assert fits(page) and not page.locator("textarea, [type=file]").count(), place
