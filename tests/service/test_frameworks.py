@@ -59,7 +59,7 @@ def test_an_example_remembers_and_works_on_without_the_service(
 ):
     def run(prompt):
         monkeypatch.setattr(sys, "argv", [example, model, prompt])
-        runpy.run_path(EXAMPLES / example)
+        runpy.run_path(str(EXAMPLES / example))
         assert chat_models.REPLY in capsys.readouterr().out
         return json.dumps(endpoint.requests[-1])
 
@@ -76,27 +76,28 @@ def test_langchain_keeps_memories_out_of_the_state_and_recalls_what_was_summaris
     client, memory, endpoint
 ):
     from langchain.agents import create_agent
-    from langchain.agents.middleware import SummarizationMiddleware
+    from langchain.agents.middleware import PIIMiddleware, SummarizationMiddleware
     from langgraph.checkpoint.memory import InMemorySaver
 
     from notegrove.integrations.langchain import NotegroveMiddleware
 
     middleware = [
         NotegroveMiddleware(client, namespace=lambda runtime: runtime.context["user"]),
+        PIIMiddleware("email", strategy="redact"),
         SummarizationMiddleware("openai:m", trigger=("messages", 5), keep=("messages", 1)),
     ]
     agent = create_agent("openai:m", middleware=middleware, checkpointer=InMemorySaver())
     ana = Memory(memory.service)
 
     async def talk():
-        for prompt in (SAID, "Is a parrot loud?", ASKED):
+        for prompt in (SAID, "Mail ana@example.org", ASKED):
             thread = {"configurable": {"thread_id": "t"}}
             state = await agent.ainvoke({"messages": [prompt]}, thread, context={"user": ana.namespace})
             assert json.dumps(endpoint.requests[-1]).count(SAID) == 1
         return state
 
     assert "Quillon" not in str(asyncio.run(talk()))
-    assert said_in(ana)[::2] == [SAID, "Is a parrot loud?", ASKED] and not said_in(memory)
+    assert said_in(ana)[::2] == [SAID, "Mail [REDACTED_EMAIL]", ASKED] and not said_in(memory)
 
 
 def test_an_openai_session_recalls_its_own_turns_once_its_history_is_gone(client, endpoint):
@@ -182,5 +183,7 @@ def test_the_store_answers_as_langgraphs_own_does(client):
     assert answers(store) == answers(InMemoryStore())
     best = asyncio.run(store.asearch(("users", "ana"), query="Which animal does she own?"))
     assert [item.key for item in best] == ["a/b 猫", "food"] and best[0].score > best[1].score
+    unindexed = store.search(("users",), query="item food")[-1]
+    assert (unindexed.namespace, unindexed.score) == (("users", "anabel"), None)
     store.put(("users", "ana"), "brief", {"text": "Passing"}, ttl=0.0001)
     assert store.get(("users", "ana"), "brief") is None

@@ -128,9 +128,9 @@ def test_an_edit_that_is_not_saved_is_left_only_on_purpose(memory, explorer):
         page.evaluate("setTimeout(() => location.reload())")
     assert reloading.value.type == "beforeunload"
     reloading.value.dismiss()
-    page.get_by_role("link", name="Entities").click()
+    page.go_back()
     page.get_by_role("button", name="Leave").click()
-    expect(page.get_by_role("heading", name="Entities", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading", name="Note", exact=True)).to_be_visible()
     assert memory.note(note_id)["content"] == "The ferry leaves at nine."
 
 
@@ -160,6 +160,19 @@ def test_a_persons_page_shows_how_a_fact_changed_and_one_click_rejects_it(memory
     expect(profile).to_contain_text("Bristol")
     page.get_by_role("button", name="It has not ended").click()
     expect(profile).to_contain_text("Norvo")
+
+
+def test_rejecting_one_period_leaves_the_others_and_one_click_brings_all_of_it_back(memory, explorer):
+    homes = {"2018": "Leeds", "2019": "Leeds", "2020": "Graz", "2023": "Leeds"}
+    memory.add(*(fact("Pia", "lives_in", home, f"{year}-06-01", id=year) for year, home in homes.items()))
+    page = explorer("view=entity&entity=Pia")
+    periods = page.get_by_role("list", name="lives in").get_by_role("listitem")
+    periods.last.get_by_role("button", name="Reject").click()
+    expect(periods).to_contain_text(["Leeds", "Graz"])
+    expect(periods).to_have_count(2)
+    page.get_by_role("button", name="Bring back").press("Enter")
+    expect(periods.last).to_contain_text("Said in 1 more note")
+    expect(page.get_by_role("region", name="Rejected")).to_have_count(0)
 
 
 def test_dropped_files_are_imported_and_each_is_accounted_for(memory, service, page):

@@ -5,7 +5,7 @@ import psutil
 from harness import Service, scripted_models, wait_for
 from hooked import Hooked
 from notegrove.local.pid_file import running_service, stop_service
-from scripted import Reply
+from scripted import Reply, error
 
 
 def end(processes):
@@ -35,6 +35,22 @@ def test_a_hook_starts_the_service_and_no_turn_is_lost_meanwhile(empty_neo4j, en
     finally:
         end(hooked.background())
         stop_service(absent.data_dir)
+
+
+def test_a_project_with_another_service_or_a_refused_key_neither_gets_nor_holds_up_other_turns(
+    endpoint, tmp_path
+):
+    hooked = Hooked(tmp_path, "codex", endpoint.url)
+    for text, url in (
+        ("private", "http://127.0.0.1:1"),
+        ("forbidden", endpoint.url),
+        ("allowed", endpoint.url),
+    ):
+        hooked.spool.add({"url": url, "namespace": text, "text": text})
+    endpoint.script = lambda request: error(403) if request["text"] == "forbidden" else Reply({"stored": 1})
+    hooked.send("Stop", "s", tmp_path, last_assistant_message="own")
+    assert [request["text"] for request in endpoint.requests] == ["forbidden", "allowed", "own"]
+    assert len(hooked.spool.waiting()) == 2 and not hooked.spool.refused()
 
 
 def test_neither_silence_nor_a_stranger_nor_bad_input_breaks_a_prompt(endpoint, tmp_path):

@@ -48,6 +48,9 @@ def test_the_client_and_the_middleware_work_from_the_tarball(service, memory, ch
     assert (seen["refused"], seen["notes"]) == ([422, "invalid_request"], 0)
     assert [prompt.count("Quillon") for prompt in seen["prompts"]] == [1, 1, 0, 0]
     assert seen["warnings"] == 2
+    assert json.loads(seen["prompts"][-1])[0]["content"] == [
+        {"type": "text", "text": "What does my parrot eat?"}
+    ]
     turns = {
         name: [turn["content"] for turn in memory.get("/v1/turns", session=name)["turns"]] for name in "ab"
     }

@@ -36,7 +36,7 @@ const scripted = new MockLanguageModelV4({
 
 let warnings = 0;
 const remembering = (client: Notegrove) =>
-  wrapLanguageModel({ model: scripted, middleware: notegroveMiddleware({ client, recallMs: 60_000, onError: () => warnings++ }) });
+  wrapLanguageModel({ model: scripted, middleware: notegroveMiddleware({ client, recallMs: 60_000, onError: () => ++warnings }) });
 const model = remembering(memory);
 const prompt = "What does my parrot eat?";
 const said = "My parrot is called Quillon, and he only eats papaya.";

@@ -6,7 +6,7 @@ import { Notegrove } from "./index.js";
 
 export interface MiddlewareOptions {
   client?: Notegrove;
-  /** The conversation. Without it, calls that begin with the same turn are one. */
+  /** The conversation. Without it, calls that begin with the same turn are one, so send the whole history. */
   session?: string;
   maxTokens?: number;
   recallMs?: number;
@@ -28,27 +28,27 @@ const RECALLED = /^<recalled-memories>\n[^]*\n<\/recalled-memories>$/;
 export function notegroveMiddleware(options: MiddlewareOptions = {}): LanguageModelMiddleware {
   const { client = new Notegrove(), maxTokens = 900, recallMs = 2000, onError = console.warn } = options;
 
-  async function conversation(params: Params) {
+  function conversation(params: Params) {
     const chosen = (params.providerOptions?.notegrove ?? {}) as { namespace?: string; session?: string };
     const turns = params.prompt.flatMap(({ role, content }) =>
       role === "user" || role === "assistant" ? turnOf(role, content as Part[]) : [],
     );
-    const session = chosen.session ?? options.session ?? `chat:${await digest(turns[0]?.content ?? "")}`;
+    const session = chosen.session ?? options.session;
     return { memory: "namespace" in chosen ? client.inNamespace(chosen.namespace ?? "") : client, session, turns };
   }
 
   async function recall(params: Params): Promise<string> {
-    const { memory, session, turns } = await conversation(params);
+    const { memory, session, turns } = conversation(params);
     const prompt = turns.findLast(({ role }) => role === "user")?.content;
     if (!prompt) return "";
     // A prompt is stored only with the first reply to it.
     const stored = turns.length - Number(params.prompt.at(-1)?.role === "user");
-    const further = { max_tokens: maxTokens, in_sight: { session, turns: stored }, track_hits: false };
+    const further = { max_tokens: maxTokens, in_sight: session ? { session, turns: stored } : null, track_hits: false };
     return (await memory.context(bothEnds(prompt), { ...further, signal: AbortSignal.timeout(recallMs) })).text;
   }
 
   async function remember(params: Params, reply: Part[]) {
-    const { memory, session, turns } = await conversation(params);
+    const { memory, session, turns } = conversation(params);
     const latest = [...turns, ...turnOf("assistant", reply)].slice(-RESENT_TURNS);
     if (latest.length) await memory.addMessages(latest, { session, signal: AbortSignal.timeout(STORE_MS) });
   }
@@ -57,7 +57,7 @@ export function notegroveMiddleware(options: MiddlewareOptions = {}): LanguageMo
     specificationVersion: "v3",
 
     async transformParams({ params }) {
-      const text = await recall(params).catch(onError);
+      const text = await recall(params).catch((error) => void onError(error));
       if (!text) return params;
       // In the prompt's own message, since a system prompt that changes cannot be cached.
       const last = params.prompt.findLast(({ role }) => role === "user");
@@ -115,8 +115,3 @@ function bothEnds(text: string): string {
 
 // Half an emoji, left where a text was cut, would have the whole request refused.
 const wellFormed = (text: string) => text.replace(/\p{Surrogate}/gu, "\ufffd");
-
-async function digest(text: string): Promise<string> {
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
-  return Array.from(hash.slice(0, 10), (byte) => byte.toString(16).padStart(2, "0")).join("");
-}

@@ -3229,6 +3229,11 @@ export interface components {
              * @default false
              */
             supplied?: boolean;
+            /**
+             * Note Ids
+             * @description Only as these notes state it, such as for one of the times that it held.
+             */
+            note_ids?: string[];
         };
         /** Relation */
         Relation: {

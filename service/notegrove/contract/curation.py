@@ -18,7 +18,7 @@ from notegrove.contract.base import (
     Scoped,
 )
 from notegrove.contract.generated import ShownAttributes
-from notegrove.contract.notes import Mention, Note, NoteChanges, Relation
+from notegrove.contract.notes import Mention, Note, NoteChanges, NoteIds, Relation
 from notegrove.contract.search import Filters
 
 
@@ -193,6 +193,8 @@ class Rejection(Scoped):
     """Reject the reading that the fact has ended, rather than the fact."""
     supplied: bool = False
     """Reject it also where a note gave it in `relations`."""
+    note_ids: NoteIds = Field(default_factory=list)
+    """Only as these notes state it, such as for one of the times that it held."""
 
 
 class Rejected(Reply):

@@ -53,6 +53,8 @@ async def reject(tenant: Tenant, request: Rejection) -> Rejected:
         relation, inverse = tenant.schema.relation(request.type) or (request.type, False)
         one, other = (target.root, source.root) if inverse else (source.root, target.root)
         claims = await reading.claims_of(tx, one, relation, other, request.ends, request.supplied)
+        if request.note_ids:
+            claims = {claim: note_id for claim, note_id in claims.items() if note_id in request.note_ids}
         if not claims:
             raise NotFound(
                 "no such fact was read from text. For one that was supplied, send supplied: true, or edit its note"

@@ -9,7 +9,6 @@ from langchain_core.messages import AnyMessage
 from langgraph.runtime import Runtime
 
 from notegrove.client import Client
-from notegrove.contract.ids import digest
 from notegrove.integrations.recaller import MAX_TOKENS, RECALL_SECONDS, Recaller, Turn, checked
 
 _ROLES = {"human": "user", "ai": "assistant"}
@@ -32,21 +31,13 @@ class NotegroveMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         self._recaller = Recaller(checked(client), max_tokens, recall_seconds)
         self._namespace = namespace
 
-    def before_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
-        """The run may fail, or summarise the prompt away."""
-        self.after_agent(state, runtime)
-
     def after_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
-        turns = _turns(state["messages"])
-        self._for(runtime).remember(_session(runtime, turns), turns)
+        self._for(runtime).remember(_session(runtime), _turns(state["messages"]))
 
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
         return handler(self._with_memories(request))
-
-    async def abefore_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
-        await asyncio.to_thread(self.before_agent, state, runtime)
 
     async def aafter_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
         await asyncio.to_thread(self.after_agent, state, runtime)
@@ -68,8 +59,12 @@ class NotegroveMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         if not prompts:
             return request
         at = prompts[-1]
+        recaller, session = self._for(request.runtime), _session(request.runtime)
         visible = _turns(messages[: at + 1])
-        if not (recalled := self._for(request.runtime).recall(_session(request.runtime, visible), visible)):
+        # Now, since the run may fail or summarise the prompt away; and no sooner, since others may redact it.
+        if session and at == len(messages) - 1:
+            recaller.remember(session, visible)
+        if not (recalled := recaller.recall(session, visible)):
             return request
         said = messages[at].content
         content = (
@@ -92,6 +87,5 @@ def _turns(messages: Sequence[AnyMessage]) -> list[Turn]:
     ]
 
 
-def _session(runtime: Runtime[Any], turns: Sequence[Turn]) -> str:
-    thread = runtime.execution_info and runtime.execution_info.thread_id
-    return str(thread or f"chat:{digest(turns[:1])}")
+def _session(runtime: Runtime[Any]) -> str | None:
+    return str(thread) if (thread := runtime.execution_info and runtime.execution_info.thread_id) else None

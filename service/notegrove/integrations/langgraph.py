@@ -80,6 +80,7 @@ class NotegroveStore(BaseStore):
             "value": value,
             "ttl": op.ttl,
         }
+        held["indexed"] = op.index is not False
         fields: dict[str, Any] = {"metadata": held, "time": datetime.now(UTC), "expires_at": _expiry(op.ttl)}
         if op.index is None:
             text = "\n".join(_worded("", value))
@@ -107,7 +108,7 @@ class NotegroveStore(BaseStore):
                 self._client.search(query, namespaces=names[at : at + step], filters=filters, top_k=top_k)
                 for at in range(0, len(names), step)
             )
-            notes = sorted((hit for reply in replies for hit in reply.hits), key=lambda hit: -hit.score)
+            notes = sorted((hit for reply in replies for hit in reply.hits), key=_rank)
         else:
             listed = (_newest(self._in(labels), filters) for labels in spaces)
             notes = merge(*listed, key=lambda note: note.time, reverse=True)
@@ -134,7 +135,10 @@ class NotegroveStore(BaseStore):
 
     def _item(self, note: Note, refreshes: bool) -> SearchItem:
         held = note.metadata
-        labels, score = tuple(held["namespace"]), note.score if isinstance(note, Hit) else None
+        labels, score = (
+            tuple(held["namespace"]),
+            note.score if isinstance(note, Hit) and held["indexed"] else None,
+        )
         if refreshes and held["ttl"] is not None:
             with suppress(NotFound):
                 self._in(labels).edit(note.id, expires_at=_expiry(held["ttl"]))
@@ -147,6 +151,10 @@ class NotegroveStore(BaseStore):
         if any("." in label or not label for label in labels):
             raise InvalidNamespaceError(f"The labels of {labels} may not be empty or hold a dot.")
         return self._start + ".".join(labels)
+
+
+def _rank(hit: Hit) -> tuple[bool, float]:
+    return not hit.metadata["indexed"], -hit.score
 
 
 def _id(key: str) -> str:

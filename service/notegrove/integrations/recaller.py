@@ -53,14 +53,16 @@ class Recaller:
                 return client.context(query, max_tokens=self.max_tokens, in_sight=in_sight, track_hits=False)
         return None
 
-    def recall(self, session: str, visible: Sequence[Turn]) -> str:
+    def recall(self, session: str | None, visible: Sequence[Turn]) -> str:
         """For the user's last turn. The visible ones have been stored, and are left out."""
         prompt = next((turn["content"] for turn in reversed(visible) if turn["role"] == "user"), "")
-        context = self.context(prompt, {"session": session, "turns": len(visible)})
+        context = self.context(prompt, {"session": session, "turns": len(visible)} if session else None)
         return context.text if context else ""
 
-    def remember(self, session: str, history: Sequence[Turn]) -> None:
+    def remember(self, session: str | None, history: Sequence[Turn]) -> None:
+        """The model has yet to answer a history that ends with the user, so that waits no longer than a recall."""
         with logged("The turns were not stored, and will be sent again with the next"):
             if history:
-                client = self.client.with_limits(timeout=STORE_SECONDS, retries=0)
+                seconds = self.recall_seconds if history[-1]["role"] == "user" else STORE_SECONDS
+                client = self.client.with_limits(timeout=seconds, retries=0)
                 client.add_messages(history[-RESENT_TURNS:], session=session)

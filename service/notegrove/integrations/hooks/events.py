@@ -44,16 +44,14 @@ class Hook:
     def spool_turn(self) -> None:
         """A prompt is kept as it is sent, because a turn that is interrupted has no end."""
         spool, given = spool_of(self._connection), self._given
+        bound_for = {"url": self._connection.url, "namespace": self._project}
         role, field = ("user", "prompt") if self._event == PROMPT else ("assistant", "last_assistant_message")
         if self._event in (PROMPT, STOP) and (text := given.get(field)):
             turn_id = given.get("prompt_id") or given.get("turn_id") or new_id()
             turn = {"turn_id": turn_id, "role": role, "text": text, "time": self._now}
-            spool.add(
-                {"namespace": self._project, "host": self._connection.host, "session_id": self._session_id}
-                | turn
-            )
+            spool.add(bound_for | {"host": self._connection.host, "session_id": self._session_id} | turn)
         elif self._event == END:
-            spool.add({"namespace": self._project, "session": self._conversation})
+            spool.add(bound_for | {"session": self._conversation})
 
     def talk_to_service(self) -> None:
         try:
@@ -63,7 +61,7 @@ class Hook:
                 self._lines = self._profile()
             # A prompt does not wait for a write.
             if self._event in (START, STOP, END):
-                deliver(self._connection)
+                deliver(self._connection, self._project)
         except Failure as failure:
             self._failure = failure
         self._is_done = True
@@ -72,7 +70,7 @@ class Hook:
         """What the host is told. It does not wait for `talk_to_service`."""
         output: dict[str, Any] = {}
         if self._failure or not self._is_done:
-            deliver_in_the_background(self._connection)
+            deliver_in_the_background(self._connection, self._project)
         if lines := self._session.unseen(self._lines, self._given.get("transcript_path")):
             output["hookSpecificOutput"] = {"hookEventName": self._event, "additionalContext": frame(lines)}
         if self._event in (START, PROMPT) and (news := self._news()):

@@ -36,7 +36,8 @@ export function connect(namespace, signal) {
       change("POST", `${notePath(id)}/revert`, { version, expected_version }),
     erase: (id) => change("DELETE", notePath(id)),
     decide: (id, action) => change("POST", `conflicts/${encodeURIComponent(id)}`, { action }),
-    reject: ({ source, type, target }, ends) => change("POST", "facts/reject", { source, type, target, ends, supplied: true }),
+    reject: ({ source, type, target }, ends, note_ids) =>
+      change("POST", "facts/reject", { source, type, target, ends, note_ids, supplied: true }),
     upload(file) {
       const form = new FormData();
       form.set("namespace", namespace);

@@ -22,6 +22,11 @@ export function actions(label, kind = "primary") {
   return el("div.row.end", {}, button("Cancel", dismiss), el(`button.${kind}`, {}, label));
 }
 
+/** A question about one page must not stay open over the next. The one for a key belongs to no page. */
+export function dismissAll() {
+  for (const dialog of document.querySelectorAll("dialog:not(:has([type=password]))")) dialog.close();
+}
+
 export function dismiss(inside) {
   inside.closest("dialog").close();
 }

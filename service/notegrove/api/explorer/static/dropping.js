@@ -1,14 +1,19 @@
 // Files that are dropped anywhere on the page go to the view that imports them.
 
 import { mayLeave } from "./leaving.js";
-import { go } from "./route.js";
+import { currentRoute, go } from "./route.js";
 
-let dropped = [];
+let dropped = null;
 let receiver = null;
 
 export function acceptDrops() {
   const hasFiles = (event) => event.dataTransfer?.types.includes("Files");
   const mark = (on) => document.body.classList.toggle("dropping", on);
+  // If the view could not open, its files must not turn up later, or in another namespace.
+  addEventListener("hashchange", () => {
+    const { view, namespace } = currentRoute();
+    if (view !== "import" || namespace !== dropped?.namespace) dropped = null;
+  });
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
@@ -24,7 +29,7 @@ export function acceptDrops() {
     const files = items.map((item) => ({ file: item.getAsFile(), isFolder: item.webkitGetAsEntry()?.isDirectory }));
     if (receiver) receiver(files);
     else if (await mayLeave()) {
-      dropped = files;
+      dropped = { files, namespace: currentRoute().namespace };
       go({ view: "import" });
     }
   });
@@ -34,5 +39,6 @@ export function acceptDrops() {
 export function receiveDrops(receive, signal) {
   receiver = receive;
   signal.addEventListener("abort", () => (receiver = null));
-  receive(dropped.splice(0));
+  receive(dropped?.files ?? []);
+  dropped = null;
 }

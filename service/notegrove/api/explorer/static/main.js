@@ -2,6 +2,7 @@
 
 import { connect } from "./api.js";
 import { ignoreSecondClicks } from "./clicks.js";
+import { dismissAll } from "./dialog.js";
 import { button, el, fill } from "./dom.js";
 import { acceptDrops } from "./dropping.js";
 import { clearProblem, problem } from "./feedback.js";
@@ -34,12 +35,20 @@ const VIEWS = new Map([
 const main = document.getElementById("view");
 let showing = new AbortController();
 let shownPlace = null;
+let shownEntry = 0;
 
 async function show() {
-  if (isHeld() && !(await mayLeave())) {
-    if (location.hash !== shownPlace) history.pushState(null, "", shownPlace);
-    return;
+  if (isHeld()) {
+    if (location.hash === shownPlace) return;
+    if (!(await mayLeave())) {
+      // A new entry of the history has no number yet.
+      if (isHeld() && location.hash !== shownPlace) history.go(shownEntry - (history.state ?? shownEntry + 1));
+      return;
+    }
   }
+  dismissAll();
+  shownEntry = history.state ?? shownEntry + 1;
+  history.replaceState(shownEntry, "");
   release();
   showing.abort();
   showing = new AbortController();
@@ -50,7 +59,7 @@ async function show() {
   if (!route.namespace) {
     route.namespace = await firstNamespace();
     if (signal.aborted) return;
-    history.replaceState(null, "", href(route));
+    history.replaceState(shownEntry, "", href(route));
   }
   const named = VIEWS.get(route.view);
   const view = named && (!named.needs || route[named.needs]) ? named : VIEWS.get("notes");

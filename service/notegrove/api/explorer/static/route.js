@@ -13,8 +13,10 @@ export function href(route) {
 export function go(route, { replace = false } = {}) {
   const address = href(route);
   if (address === location.hash) refresh();
-  else if (replace) location.replace(address);
-  else location.assign(address);
+  else if (replace) {
+    history.replaceState(history.state, "", address);
+    refresh();
+  } else location.assign(address);
 }
 
 export function refresh() {

@@ -54,7 +54,7 @@ function conflictCard(conflict, api, decide) {
 }
 
 function side(title, fact, api, status) {
-  if (!fact) return el("div.side", {}, el("h2", {}, title), el("p.quiet", {}, "That fact has been erased."));
+  if (!fact) return el("div.side", {}, el("h2", {}, title), el("p.quiet", {}, "None, or it has been erased."));
   const source = fact.quote
     ? el("div.preview", {}, noteLink(fact.note_id, fact.quote), el("p.byline", {}, minute(fact.time)))
     : notePreview(api, fact.note_id);

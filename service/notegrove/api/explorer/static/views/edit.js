@@ -4,7 +4,7 @@ import { button, el, form, labelled, select } from "../dom.js";
 import { announce, attempt } from "../feedback.js";
 import { spoken } from "../format.js";
 import { holdWhile, release } from "../leaving.js";
-import { pageTitle } from "../pieces.js";
+import { factLine, pageTitle } from "../pieces.js";
 import { go, href, noteRoute } from "../route.js";
 
 const CHANGED_MEANWHILE =
@@ -22,7 +22,7 @@ export async function editView({ route, api, signal, mayWrite }) {
     outcome: text("Outcome", el("textarea", { rows: 2 }), note.outcome),
     tags: lines("Tags, one on each line", note.tags),
     keywords: lines("Keywords, one on each line", note.keywords),
-    relations: facts(note.relations, schema.relationTypes),
+    relations: facts(note, schema.relationTypes),
     pinned: checkbox("Pinned, so that it never decays", note.pinned),
   };
   // Read back from the controls, which tidy line ends, so that an untouched field never looks changed.
@@ -34,9 +34,14 @@ export async function editView({ route, api, signal, mayWrite }) {
   async function save() {
     const changed = changes();
     if (changed.length) {
-      await api.edit(note.id, { ...Object.fromEntries(changed), expected_version: note.version }).catch((error) => {
-        throw error.status === 409 ? new Error(CHANGED_MEANWHILE) : error;
-      });
+      // What was typed meanwhile would not be saved.
+      submit.form.inert = true;
+      await api
+        .edit(note.id, { ...Object.fromEntries(changed), expected_version: note.version })
+        .catch((error) => {
+          submit.form.inert = false;
+          throw error.status === 409 ? new Error(CHANGED_MEANWHILE) : error;
+        });
     }
     announce(changed.length ? "Saved." : "Nothing was changed.");
     if (signal.aborted) return;
@@ -79,7 +84,7 @@ function checkbox(label, checked) {
   return { element: el("label.check", {}, control, label), read: () => control.checked };
 }
 
-function facts(relations, types) {
+function facts({ relations, disputed_relations }, types) {
   const readers = new Map();
   const rows = el("div.stack");
   function addRow({ source, type, target, valid_to }) {
@@ -97,8 +102,9 @@ function facts(relations, types) {
   }
   const add = button("Add a fact", () => addRow({}).focus());
   relations.forEach(addRow);
+  const disputed = disputed_relations.map((relation) => factLine(relation, { status: relation.conflict }));
   return {
-    element: el("fieldset.stack", {}, el("legend", {}, "Facts that it states"), rows, add),
+    element: el("fieldset.stack", {}, el("legend", {}, "Facts that it states"), rows, disputed, add),
     read: () => Array.from(rows.children, (row) => readers.get(row)()),
   };
 }

@@ -7,6 +7,7 @@ import { factLine, inBatches, noteLink, notePreview, pageTitle, section, unknown
 import { graphRoute, href, refresh } from "../route.js";
 
 const AT_A_TIME = 10;
+const MOST_NOTES = 1000;
 
 export async function entityView(context) {
   const { route, api } = context;
@@ -14,7 +15,9 @@ export async function entityView(context) {
   const { entity, periods, rejected } = timeline;
   if (!entity) return unknownEntity(route.entity, timeline.suggestions);
 
-  const kinds = Map.groupBy(periods, ({ type, source }) => `${spoken(type)}${source === entity.name ? "" : ` ${entity.name}`}`);
+  const kinds = Map.groupBy(periods, ({ type, source }) => (source === entity.name ? spoken(type) : `… ${spoken(type)} ${entity.name}`));
+  // Several notes may state one fact, and some facts are stated both ways.
+  const struck = [...Map.groupBy(rejected, (fact) => JSON.stringify([fact.type, fact.ends, [fact.source, fact.target].sort()])).values()];
   const histories = [...kinds].map(([kind, each]) =>
     el(
       "div.stack",
@@ -35,7 +38,7 @@ export async function entityView(context) {
       section("Timeline", histories.length ? histories : el("p.quiet", {}, "No fact about it is known yet.")),
       el("aside", {}, section("Profile", profileCard(profile))),
       rejected.length > 0 &&
-        el("div.sections", {}, section("Rejected", inBatches(el("ol.history"), rejected, AT_A_TIME, (fact) => rejectedItem(fact, context)))),
+        el("div.sections", {}, section("Rejected", inBatches(el("ol.history"), struck, AT_A_TIME, (claims) => rejectedItem(claims, context)))),
     ),
   );
 }
@@ -55,7 +58,7 @@ function periodItem(period, context) {
   const hasEnded = valid_to && new Date(valid_to) <= new Date();
   const span = valid_to ? `${day(valid_from)} to ${day(valid_to)}` : `Since ${day(valid_from)}`;
   const reject = (ends) => async () => {
-    await context.api.reject(period, ends);
+    await context.api.reject(period, ends, ends ? [ended_by.note_id] : note_ids.slice(0, MOST_NOTES));
     return ends ? "It holds again." : `“${statement({ ...period, valid_to: null })}” was rejected.`;
   };
   return el(
@@ -72,10 +75,11 @@ function periodItem(period, context) {
   );
 }
 
-function rejectedItem(fact, context) {
+function rejectedItem(claims, context) {
+  const [fact] = claims;
   const restore = async () => {
-    await context.api.decide(fact.id, "accept");
-    return "It was brought back.";
+    for (const { id } of claims) await context.api.decide(id, "accept");
+    return "It counts as true again, in place of any fact of its time that excludes it.";
   };
   return el(
     "li.ended",

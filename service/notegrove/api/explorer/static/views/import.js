@@ -21,14 +21,15 @@ export async function importView({ route, api, signal, mayWrite }) {
   let unfinished = 0;
 
   function take(files) {
-    for (const each of files) {
+    for (const [at, each] of files.entries()) {
+      const isTwin = files.findIndex(({ file }) => file.name === each.file.name) < at;
       const outcome = el("div.stack", {}, el("p.quiet", {}, "Waiting…"));
       list.append(el("li", {}, el("strong", { dir: "auto" }, each.file.name), outcome));
       unfinished += 1;
       queue = queue.then(async () => {
         if (signal.aborted) return;
         fill(outcome, el("p.quiet", {}, "Reading…"));
-        fill(outcome, await upload(api, each).then(account, problem));
+        fill(outcome, await upload(api, each, isTwin).then(account, problem));
         unfinished -= 1;
       });
     }
@@ -53,7 +54,8 @@ export async function importView({ route, api, signal, mayWrite }) {
   );
 }
 
-async function upload(api, { file, isFolder }) {
+async function upload(api, { file, isFolder }, isTwin) {
+  if (isTwin) throw new Error("It would replace the other file of this name. Rename one, or zip their folders.");
   if (isFolder) throw new Error("It is a folder. Zip it, or use the command notegrove import.");
   if (file.size > LARGEST_BYTES) throw new Error("It is over 32 MB. Use the command notegrove import.");
   return api.upload(file);
