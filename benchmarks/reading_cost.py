@@ -22,7 +22,8 @@ CITIES = ["Leeds", "Porto", "Graz", "Lyon", "Turin", "Ghent", "Malmö", "Quito",
 
 
 async def models_alone(conversations: list[Conversation]) -> None:
-    embedder, reader, now = make_embedder(Settings()), make_fact_reader(Settings()), datetime.now(UTC)
+    embedder = await asyncio.to_thread(make_embedder, Settings())
+    reader, now = make_fact_reader(Settings()), datetime.now(UTC)
     await reader.prepare()
     embedding = reading = 0.0
     for conversation in conversations:

@@ -270,6 +270,8 @@ def test_relative_dates_and_names_in_the_query_are_read(memory):
 
 def test_deep_mode_blends_the_reranker_in_or_says_that_it_did_not(memory):
     wanted, *_ = memory.add("The spare key is under the blue pot.", *FILLER)
+    # A first start fetches the reranker behind its readiness.
+    wait_for(lambda: not memory.post("/v1/search", query="key", mode="deep")["degraded"], 900, "the reranker")
     reply = memory.post("/v1/search", query="Where is the spare key?", mode="deep", explain=True)
     opinions = {hit["id"]: hit["explain"]["signals"]["reranker"] for hit in reply["hits"]}
     assert (reply["degraded"], reply["hits"][0]["id"], max(opinions, key=opinions.get)) == (

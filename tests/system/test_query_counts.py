@@ -59,6 +59,22 @@ def test_one_message_costs_seven_queries_and_its_job_eleven(counted):
     counted(scenario)
 
 
+def test_small_writes_that_arrive_together_share_one_embedding_call_and_one_commit(counted, endpoint):
+    async def scenario(memory, do_jobs, take):
+        await memory.status()
+        endpoint.requests.clear()
+        said = [[f"Crate {at} is here.", f"Crate {at} is gone."] for at in range(8)]
+        replies = await asyncio.gather(
+            *(memory.add_many([NewNote(content=text, session="chat") for text in pair]) for pair in said)
+        )
+        assert take().count("store.lock_namespace") == len(endpoint.requests) == 1
+        assert [
+            [(await memory.get(result.id)).content for result in reply.results] for reply in replies
+        ] == said
+
+    counted(scenario)
+
+
 def test_a_batch_that_is_sent_again_is_not_embedded_again(counted, endpoint):
     async def scenario(memory, do_jobs, take):
         notes = [NewNote(content=f"Crate {at} is on the quay", key=str(at)) for at in range(20)]

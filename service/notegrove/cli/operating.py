@@ -69,7 +69,7 @@ def mcp(namespace: Namespace = "default", data_dir: DataDir = None, config: Conf
 @app.command()
 def worker(data_dir: DataDir = None, config: Config = None) -> None:
     """Run background jobs only, beside a service."""
-    from notegrove.app.serve import work
+    from notegrove.app.running import work
     from notegrove.config.settings import load_settings
 
     work(load_settings(config, data_dir=data_dir))

@@ -20,6 +20,7 @@ from notegrove.contract.times import Clock
 from notegrove.graph.failures import read_erased, translated_failures
 from notegrove.graph.holes import Vanished
 from notegrove.graph.queries import query_text, store_format
+from notegrove.graph.routing import Sessions
 from notegrove.graph.watchdog import Watchdog
 
 Row = dict[str, Any]
@@ -87,7 +88,7 @@ class Transaction:
 
 
 class Database:
-    """Every query goes to the writer of a cluster, so a client reads its own writes from any process."""
+    """On a cluster a namespace is read on the readers, and all else goes to the writer."""
 
     def __init__(
         self,
@@ -100,7 +101,6 @@ class Database:
     ) -> None:
         self.uri = uri
         self.user = user
-        self._name = name
         self._clock = clock
         self._check_room = check_room
         self._slot: str | None = None
@@ -126,6 +126,7 @@ class Database:
             raise StartupError(
                 f"NOTEGROVE_NEO4J_URI is not a Neo4j address such as bolt://localhost:7687: {error}"
             ) from error
+        self._sessions = Sessions(self._driver, name, is_routed=uri.startswith("neo4j"))
 
     async def aclose(self) -> None:
         self._watchdog.close()
@@ -142,7 +143,7 @@ class Database:
         try:
             async with asyncio.timeout(2 * CONNECT_SECONDS):
                 agent = (await self._driver.get_server_info()).agent
-            async with self._driver.session(database=self._name) as session:
+            async with self._sessions.on_the_writer() as session:
                 # Fails if the database does not exist. Any version of Cypher can run it.
                 await (await session.run("RETURN 1")).consume()
             return agent.partition("/")[2]
@@ -163,6 +164,11 @@ class Database:
                 "its Bolt port, or unset that to let notegrove run its own."
             ) from error
 
+    async def catch_up(self) -> None:
+        """From now on, reads see every write that any process has acknowledged."""
+        if self._sessions.is_routed:
+            await self.rows("store.ping")
+
     def reader(self, namespace: str) -> Reader:
         return _NamespaceReader(self, namespace)
 
@@ -173,9 +179,14 @@ class Database:
     async def read(
         self, name: str, parse: Callable[[list[Row]], Result], /, slot: str | None = None, **parameters: Any
     ) -> Result:
+        return await self.parsed(query_text(name, slot), parameters, parse)
+
+    async def parsed(
+        self, text: str, parameters: Row, parse: Callable[[list[Row]], Result], only_reads: bool = False
+    ) -> Result:
         for _ in range(REREADS):
             with suppress(Vanished):
-                return parse(await self.run_text(query_text(name, slot), parameters))
+                return parse(await self.run_text(text, parameters, only_reads))
         raise Vanished
 
     async def define(self, text: str, **parameters: Any) -> None:
@@ -194,24 +205,24 @@ class Database:
 
     async def stream(self, name: str) -> AsyncGenerator[Row]:
         with translated_failures():
-            async with self._driver.session(database=self._name, fetch_size=100) as session:
+            async with self._sessions.on_the_writer(fetch_size=100) as session:
                 async for record in await session.run(query_text(name)):
                     yield dict(record)
 
-    async def run_text(self, text: str, parameters: Row) -> list[Row]:
+    async def run_text(self, text: str, parameters: Row, only_reads: bool = False) -> list[Row]:
         async with self._watched():
             try:
-                return await self._auto_commit(text, parameters)
+                return await self._auto_commit(text, parameters, only_reads)
             except (failures.ServiceUnavailable, failures.SessionExpired, failures.TransientError):
                 # The pool may hold connections to a server that has since restarted.
-                return await self._auto_commit(text, parameters)
+                return await self._auto_commit(text, parameters, only_reads)
             except failures.Neo4jError as error:
                 if not read_erased(error):
                     raise
                 raise Vanished from error
 
-    async def _auto_commit(self, text: str, parameters: Row) -> list[Row]:
-        async with self._driver.session(database=self._name) as session:
+    async def _auto_commit(self, text: str, parameters: Row, only_reads: bool = False) -> list[Row]:
+        async with self._sessions.on_a_reader() if only_reads else self._sessions.on_the_writer() as session:
             return [dict(record) async for record in await session.run(text, parameters)]
 
     async def write(
@@ -248,7 +259,7 @@ class Database:
         async with (
             self._watched(),
             self._turns.setdefault(namespace, asyncio.Lock()),
-            self._driver.session(database=self._name) as session,
+            self._sessions.on_the_writer() as session,
         ):
             return await session.execute_write(locked)
 
@@ -272,10 +283,13 @@ class _NamespaceReader:
         self.namespace = namespace
 
     async def rows(self, name: str, /, **parameters: Any) -> list[Row]:
-        return await self._database.rows(name, namespace=self.namespace, **parameters)
+        return await self.read(name, list, **parameters)
 
     async def read(self, name: str, parse: Callable[[list[Row]], Result], /, **parameters: Any) -> Result:
-        return await self._database.read(name, parse, namespace=self.namespace, **parameters)
+        text = query_text(name, parameters.pop("slot", None))
+        return await self._database.parsed(
+            text, {"namespace": self.namespace, **parameters}, parse, only_reads=True
+        )
 
 
 def packed(vector: NDArray[np.float32] | None) -> Vector | None:

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import aclosing
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 
 from notegrove.contract.errors import ModelUnavailable, TooLarge, Unavailable
 from notegrove.contract.fields import ATTRIBUTES
@@ -23,7 +23,7 @@ WEIGHT_WHILE_SEARCHING = 4
 CHARACTERS_PER_COMMIT = 500_000
 # Entities, aliases and relations. Neo4j holds a whole transaction in its heap, which all tenants share.
 ITEMS_PER_COMMIT = 1_000
-# A request that weighs less than this share of a commit never waits for its turn.
+# A request that weighs less than this share of a commit never waits for its turn, and may share its commit.
 LIGHT = 0.1
 
 
@@ -31,9 +31,22 @@ async def write_notes(
     tenant: Tenant, sent: Sequence[NewNote], mask_secrets: bool = False
 ) -> list[WriteResult]:
     """A result for each note, in order. If an outage cuts the request short, the rest is refused."""
-    results: list[WriteResult] = []
-    heavy = any(total > LIGHT for total in accumulate(map(_weight, sent)))
     masking = mask_secrets and tenant.engine.policies.mask_secrets
+    if not sent or any(total > LIGHT for total in accumulate(map(_weight, sent))):
+        return await _write(tenant, sent, masking, heavy=bool(sent))
+
+    async def shared(requests: list[Sequence[NewNote]]) -> list[list[WriteResult]]:
+        results = iter(await _write(tenant, list(chain(*requests)), masking, heavy=False))
+        return [list(islice(results, len(request))) for request in requests]
+
+    alike = tenant.namespace, tenant.actor, tenant.space.record.id, masking
+    # They fit one commit even while searches go on, so an outage fails all of them or none.
+    weight = WEIGHT_WHILE_SEARCHING * sum(map(_weight, sent))
+    return await tenant.engine.small_writes.run(alike, sent, weight, shared)
+
+
+async def _write(tenant: Tenant, sent: Sequence[NewNote], masking: bool, heavy: bool) -> list[WriteResult]:
+    results: list[WriteResult] = []
     try:
         async with aclosing(_prepared(tenant, sent, heavy, masking)) as batches:
             async for batch in batches:

@@ -223,6 +223,7 @@ class Memory:
         names = list(dict.fromkeys(query.namespaces or [self._namespace]))
         for name in names:
             self._grant.check_read(name)
+        await self._engine.database.catch_up()
         for name in names:
             await erase_expired(self._engine, name)
         engine = self._granted_engine()
@@ -234,6 +235,7 @@ class Memory:
 
     async def _reading(self) -> Tenant:
         self._grant.check_read(self._namespace)
+        await self._engine.database.catch_up()
         await erase_expired(self._engine, self._namespace)
         return Tenant(self._granted_engine(), self._namespace, self._grant.actor)
 

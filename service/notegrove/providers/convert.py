@@ -16,7 +16,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
-from notegrove.providers.onnx_model import UNSUPPORTED
+from notegrove.providers.onnx_model import UNSUPPORTED, make_once
 
 MAX_TOKENS = 512
 INPUTS = ("input_ids", "attention_mask", "token_type_ids")
@@ -125,7 +125,7 @@ def _agreement(path: Path, feed: dict[str, Any], expected: Any) -> float:
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
     try:
-        convert(sys.argv[1], sys.argv[2], Path(sys.argv[3]))
+        make_once(Path(sys.argv[3]), lambda folder: convert(sys.argv[1], sys.argv[2], folder))
     except Unsupported as cause:
         print(cause)
         sys.exit(UNSUPPORTED)

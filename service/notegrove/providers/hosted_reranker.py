@@ -10,12 +10,16 @@ from notegrove.providers.endpoint import Endpoint
 
 class HostedReranker:
     hosted = True
+    is_being_fetched = False
 
     def __init__(self, endpoint: Endpoint) -> None:
         self.model = endpoint.model
         self._endpoint = endpoint
         self._client = endpoint.client("/rerank")
         self._field = "documents"
+
+    async def prepare(self) -> None:
+        pass
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
         try:

@@ -6,29 +6,49 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from notegrove.contract.errors import ModelRefused, ModelUnavailable, StartupError
-from notegrove.providers.onnx_model import THREADS, OnnxModel, batches_by_length, converted, yielding_threads
+from notegrove.providers.onnx_model import (
+    THREADS,
+    OnnxModel,
+    batches_by_length,
+    convert,
+    model_folder,
+    yielding_threads,
+)
 
 log = logging.getLogger(__name__)
 
 
 class LocalReranker:
-    """It is fetched at the start, but takes memory only once a deep search asks for it."""
+    """It is fetched behind the start, and takes memory only once a deep search asks for it."""
 
     hosted = False
+    is_being_fetched = False
 
     def __init__(self, model: str, cache_dir: Path) -> None:
         self.model = model
         self._threads = yielding_threads(2, "rerank")
         self._loading: asyncio.Future[OnnxModel] | None = None
-        self._folder: Path | None = None
+        self._folder = model_folder("reranker", model, cache_dir)
+        self._fetching: asyncio.Task[None] | None = None
+
+    async def prepare(self) -> None:
+        if not self._folder.exists():
+            self._fetching = self._fetching or asyncio.create_task(self._fetch())
+            await asyncio.shield(self._fetching)
+
+    async def _fetch(self) -> None:
+        self.is_being_fetched = True
         try:
-            self._folder = converted("reranker", model, cache_dir)
+            await convert("reranker", self.model, self._folder)
         except StartupError as error:
             log.warning("Deep searches will go without their reranker. %s", error)
+        finally:
+            self.is_being_fetched = False
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
-        if self._folder is None:
-            raise ModelUnavailable(f"{self.model} could not be fetched at the start; see the service's log")
+        await self.prepare()
+        if not self._folder.exists():
+            raise ModelUnavailable(f"{self.model} could not be fetched; see the service's log")
         loop = asyncio.get_running_loop()
         self._loading = self._loading or loop.run_in_executor(self._threads, OnnxModel, self._folder, THREADS)
         # A deadline ends the wait, and not the loading.
@@ -46,4 +66,7 @@ class LocalReranker:
         return [scores[at] for at in range(len(texts))]
 
     async def close(self) -> None:
+        if self._fetching:
+            self._fetching.cancel()
+            await asyncio.wait([self._fetching])
         self._threads.shutdown(wait=False)

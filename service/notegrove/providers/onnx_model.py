@@ -1,5 +1,6 @@
 """Runs a local transformer through ONNX Runtime, converting it on first use."""
 
+import asyncio
 import hashlib
 import json
 import logging
@@ -95,8 +96,8 @@ def model_folder(kind: str, name: str, cache_dir: Path) -> Path:
 
 def converted(kind: Kind, name: str, cache_dir: Path) -> Path:
     """The folder that holds the model as ONNX. Once it exists, no network is used."""
-    folder = model_folder(kind, name, cache_dir)
-    make_once(folder, lambda partial: _convert(kind, name, partial))
+    if not (folder := model_folder(kind, name, cache_dir)).exists():
+        asyncio.run(convert(kind, name, folder))
     return folder
 
 
@@ -107,16 +108,30 @@ def make_once(folder: Path, fill: Callable[[Path], None]) -> None:
             partial = folder.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
-            fill(partial)
-            partial.rename(folder)
+            try:
+                fill(partial)
+                partial.rename(folder)
+            finally:
+                shutil.rmtree(partial, ignore_errors=True)
 
 
-def _convert(kind: Kind, name: str, partial: Path) -> None:
+async def run_converter(module: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    """In a process of its own, which ends if this is cancelled."""
+    command = [sys.executable, "-X", "utf8", "-m", f"notegrove.providers.{module}", *arguments]
+    child = await asyncio.create_subprocess_exec(*command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        printed, errors = (each.decode(errors="replace") for each in await child.communicate())
+    finally:
+        if child.returncode is None:
+            child.kill()
+            await child.wait()
+    return subprocess.CompletedProcess(command, await child.wait(), printed, errors)
+
+
+async def convert(kind: Kind, name: str, folder: Path) -> None:
     log.info("Fetching and converting the %s %s. This happens once and takes a minute or so.", kind, name)
-    command = [sys.executable, "-X", "utf8", "-m", "notegrove.providers.convert", kind, name, str(partial)]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
+    result = await run_converter("convert", kind, name, folder)
     if result.returncode != 0:
-        shutil.rmtree(partial, ignore_errors=True)
         cause = "\n".join(result.stderr.strip().splitlines()[-3:]) or f"exit code {result.returncode}"
         setting = "NOTEGROVE_EMBEDDING_MODEL" if kind == "embedder" else "NOTEGROVE_RERANKER_MODEL"
         if result.returncode == UNSUPPORTED:

@@ -63,6 +63,8 @@ async def _embedder(tenant: Tenant) -> str:
 async def _reranker(tenant: Tenant) -> str:
     if tenant.engine.reranker is None:
         return "none is configured, so deep mode is the same as fast"
+    if tenant.engine.reranker.is_being_fetched:
+        return f"{tenant.engine.reranker.model} is being fetched; until then deep searches go without it"
     await tenant.engine.reranker.score("a test", ["one text", "another"])
     return f"{tenant.engine.reranker.model} answers"
 

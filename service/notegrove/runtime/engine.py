@@ -22,6 +22,7 @@ from notegrove.providers.embedder import Embedder, Vector, required
 from notegrove.providers.reader import FactReader
 from notegrove.providers.reranker import Reranker
 from notegrove.runtime.expiries import Expiries
+from notegrove.runtime.together import Together
 from notegrove.runtime.traffic import Doorbell, Traffic
 
 NO_LLM = (
@@ -89,6 +90,7 @@ class Engine:
     policies: Policies
     traffic: Traffic = field(default_factory=Traffic)
     doorbell: Doorbell = field(default_factory=Doorbell)
+    small_writes: Together = field(default_factory=Together)
     expiries: Expiries = field(default_factory=Expiries)
     unsaved_hits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     """By namespace and note. They are flushed now and then, so that a search is never a write."""

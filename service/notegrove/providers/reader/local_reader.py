@@ -2,13 +2,18 @@
 
 import asyncio
 import logging
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from notegrove.domain.proposals import Proposal
-from notegrove.providers.onnx_model import THREADS, batches_by_length, model_folder, yielding_threads
+from notegrove.providers.onnx_model import (
+    THREADS,
+    batches_by_length,
+    model_folder,
+    run_converter,
+    yielding_threads,
+)
 from notegrove.providers.reader import ModelMissing
 from notegrove.providers.reader.model import Card, ReaderModel
 from notegrove.providers.reader.windows import Window
@@ -76,17 +81,6 @@ class LocalReader:
 
     async def _convert(self) -> str | None:
         log.info("Fetching and converting %s for the fact reader. Notes wait for it.", self._base_model)
-        child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-X", "utf8", "-m", "notegrove.providers.reader.convert"),
-            *(self._base_model, TRAINED, self._folder),
-            stdout=asyncio.subprocess.DEVNULL,
-            stderr=asyncio.subprocess.PIPE,
-        )
-        try:
-            _, errors = await child.communicate()
-        finally:
-            if child.returncode is None:
-                child.kill()
-                await child.wait()
-        last_lines = errors.decode(errors="replace").strip().splitlines()[-3:]
-        return f"Exit code {child.returncode}: {' '.join(last_lines)}" if child.returncode else None
+        result = await run_converter("reader.convert", self._base_model, TRAINED, self._folder)
+        last_lines = result.stderr.strip().splitlines()[-3:]
+        return f"Exit code {result.returncode}: {' '.join(last_lines)}" if result.returncode else None
