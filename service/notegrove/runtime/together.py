@@ -35,7 +35,7 @@ class Together:
         run = before = self._latest.get(key)
         if run is None or run.has_begun or run.weight + weight > 1:
             run = self._latest[key] = _Run()
-            run.task = asyncio.create_task(self._after(before and before.task, run, work))
+            run.task = asyncio.create_task(self._after(before.task if before else None, run, work))
             run.task.add_done_callback(lambda _: self._latest.get(key) is run and self._latest.pop(key))
         place = len(run.pieces)
         run.pieces.append(piece)
