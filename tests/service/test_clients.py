@@ -52,7 +52,7 @@ def test_the_twins_have_the_same_methods():
     blocking = {
         name for name in described(Client) if not inspect.iscoroutinefunction(getattr(AsyncClient, name))
     }
-    assert blocking == {"__init__", "in_namespace"}
+    assert blocking == {"__init__", "in_namespace", "with_limits"}
 
 
 def test_importing_loads_no_library_and_a_client_loads_none_of_the_service():

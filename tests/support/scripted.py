@@ -1,5 +1,6 @@
 """An HTTP server that stands in for a hosted model."""
 
+import functools
 import json
 import threading
 import zlib
@@ -35,12 +36,17 @@ OUTAGES = [
 ]
 
 
+@functools.cache
+def _direction(seed, dimensions):
+    return np.random.default_rng(seed).normal(size=dimensions)
+
+
 def embeddings(request, dimensions=384):
     """Texts that share words get near vectors."""
 
     def vector(text):
         seeds = [zlib.crc32(term.encode()) for term in terms(text) or [text]]
-        return sum(np.random.default_rng(seed).normal(size=dimensions) for seed in seeds).tolist()
+        return sum(_direction(seed, dimensions) for seed in seeds).round(4).tolist()
 
     return Reply(
         {"data": [{"index": at, "embedding": vector(text)} for at, text in enumerate(request["input"])]}

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from harness import Memory, fact
+from harness import Memory, Service, emptied, fact, scripted_models
 
 LONG_CHAT, TURNS, CHATS = "the long one/../长", 130, 45
 MOVES = 25
@@ -16,8 +16,16 @@ def turn(number):
 
 
 @pytest.fixture(scope="module")
-def large(team):
-    memory = Memory(team[0])
+def idle(spare_neo4j, embedder, tmp_path_factory):
+    """No job is needed to read the pages, and 2,000 would take a minute."""
+    settings = {**scripted_models(embedder), "api_key": "sesame", "workers": False}
+    with Service(tmp_path_factory.mktemp("idle") / "data", emptied(spare_neo4j), **settings) as service:
+        yield service
+
+
+@pytest.fixture(scope="module")
+def large(idle):
+    memory = Memory(idle)
     # All at one time, as an import of a list without times has them.
     notes = [{"content": turn(at), "session": LONG_CHAT, "time": "2025-06-01"} for at in range(TURNS)]
     notes += [fact("林晓", "lives_in", f"城市{at}", f"{2000 + at}-01-01") for at in range(MOVES)]
@@ -34,8 +42,7 @@ def large(team):
     for start in (0, 1_000):
         memory.write(*notes[start : start + 1_000])
     assert memory.status()["notes"] == 2_000
-    yield memory
-    memory.cypher("MATCH (j:Job {namespace: $namespace}) DELETE j")
+    return memory
 
 
 @pytest.fixture

@@ -136,5 +136,6 @@ def test_a_refused_note_holds_the_move_up_until_it_is_taken_back_or_forced(team,
         frozen.resume()
     assert second.http.post("/v1/notes", json={"notes": [{"content": "Awake."}]}).status_code in (200, 503)
     assert vectors(first) == {(768, None), (None, None)}
-    assert memory.search("kettle broken")[0]["content"] == "The kettle is broken."
+    # It has no vector now, and is still found by its words.
+    assert "The kettle is broken." in [hit["content"] for hit in memory.search("kettle broken", top_k=50)]
     assert found_by_meaning(Memory(first, "a"), "ferry") == "The ferry leaves at noon."

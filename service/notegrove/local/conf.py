@@ -32,6 +32,10 @@ SETTINGS = {
     "server.http.x_forward.enabled": "false",
     "dbms.security.allow_csv_import_from_file_urls": "false",
     "db.query.default_language": "CYPHER_25",
+    # Planning a query takes up to seconds. By default that is done for each mix of its parameters' sizes,
+    # and again every ten seconds while a young store's statistics swing.
+    "internal.cypher.use_parameter_size": "false",
+    "dbms.cypher.min_replan_interval": "2m",
     # A few megabytes of transaction log instead of 250.
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.size": "16m",
