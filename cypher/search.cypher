@@ -237,7 +237,7 @@ CALL (until, current_at, facts_at) {
 LET stated = COLLECT { UNWIND stating AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
 LET reached = COLLECT { UNWIND bridged + stated + replacing AS n RETURN DISTINCT n }
 CALL (reached, until, facts_at) {
-  UNWIND [n IN reached WHERE NOT n.id IN $fetched] AS n
+  UNWIND [n IN reached WHERE NOT n.id IN $varying.fetched] AS n
   WITH n, null AS score
   WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
   RETURN collect([
@@ -254,4 +254,4 @@ CALL (reached, until, facts_at) {
   ]) AS notes
 }
 RETURN notes, bridges, chains, replacements,
-  [n IN reached WHERE NOT n.id IN $compared | [n.id, vector.similarity.cosine(n.embedding_SLOT, $vector)]] AS scores
+  [n IN reached WHERE NOT n.id IN $varying.compared | [n.id, vector.similarity.cosine(n.embedding_SLOT, $vector)]] AS scores

@@ -22,8 +22,6 @@ from notegrove.app.wiring import make_timers, make_worker, open_engine
 from notegrove.bundled import bundled
 from notegrove.config.settings import Settings
 from notegrove.contract.base import DEFAULT_NAMESPACE
-from notegrove.contract.errors import Unavailable
-from notegrove.contract.search import SearchRequest
 from notegrove.curate.reindexing import reindex
 from notegrove.curate.time_rules import apply_time_rules
 from notegrove.domain.access import ADMIN
@@ -34,7 +32,9 @@ from notegrove.local.server import LocalNeo4j
 from notegrove.mcp.http import serving_mcp
 from notegrove.memory.memory import Memory
 from notegrove.recall.hits import flush_hits
+from notegrove.recall.search import warm_up
 from notegrove.runtime.engine import Engine
+from notegrove.runtime.tenant import Tenant
 
 log = logging.getLogger(__name__)
 
@@ -87,6 +87,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         await apply_time_rules(engine)
         if demo:
             await _load_demo(engine)
+        await warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))
         config = uvicorn.Config(
             app := create_app(engine, settings),
             log_config=None,
@@ -109,23 +110,14 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
             running_timers(make_timers(engine, neo4j)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
         ):
-            warming = asyncio.create_task(_warm_up(engine))
+            fetching = asyncio.create_task(engine.reranker.prepare()) if engine.reranker else None
             try:
                 with announcing(settings.data_dir):
                     await _Server(config).serve([listener])
             finally:
-                warming.cancel()
+                if fetching:
+                    fetching.cancel()
                 await flush_hits(engine)
-
-
-async def _warm_up(engine: Engine) -> None:
-    """Neo4j takes seconds to plan the search query, and the reranker a minute to fetch. Readiness waits for neither."""
-    with suppress(Unavailable):
-        await Memory(engine, ADMIN, DEFAULT_NAMESPACE).search(
-            SearchRequest(query="warm up", track_hits=False)
-        )
-    if engine.reranker:
-        await engine.reranker.prepare()
 
 
 async def _load_demo(engine: Engine) -> None:

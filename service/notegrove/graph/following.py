@@ -39,8 +39,6 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
         lambda rows: _followed(rows[0], found),
         slot=slot,
         vector=packed(vector),
-        fetched=list(found.notes),
-        compared=list(found.compared),
         seeds=[
             {
                 "id": seed.note_id,
@@ -51,6 +49,8 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
             for seed in plan.seeds
         ],
         varying={
+            "fetched": list(found.notes),
+            "compared": list(found.compared),
             "asked": plan.asked,
             "roots": list(plan.roots) if plan.relations else [],
             "types": [name.upper() for name in plan.relations],

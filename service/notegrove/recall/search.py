@@ -15,7 +15,7 @@ from notegrove.contract.errors import ModelRefused, ModelUnavailable
 from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
 from notegrove.domain.candidates import Lead, Scored
 from notegrove.domain.changes import follow_changes, link_leads, replacement_leads
-from notegrove.domain.following import OUTDATED, fact_leads, make_plan, needed_relations
+from notegrove.domain.following import OUTDATED, Plan, fact_leads, make_plan, needed_relations
 from notegrove.domain.lines import caveat
 from notegrove.domain.merging import merged
 from notegrove.domain.question import Question
@@ -100,6 +100,16 @@ async def search(tenants: Sequence[Tenant], request: SearchRequest) -> SearchRep
     return SearchReply(
         hits=[hits[at] for at in sorted(hits)], degraded=skipped_stages(recalls), timing_ms=milliseconds
     )
+
+
+async def warm_up(tenant: Tenant) -> None:
+    """Neo4j takes seconds to plan each of the two queries, which is longer than a hook or an adapter waits."""
+    query = Query(query="warm up")
+    question, vector = await _understand(tenant, query, large=False)
+    found = (await _recall(tenant, query, question, vector, limit=1, large=False)).found
+    # An empty namespace has no hit to follow.
+    nowhere = Plan([], [], {}, {}, ended_too=False, outdated=[""], one_at_a_time=[])
+    await follow(tenant.reader, tenant.space.record.slot, vector, nowhere, found)
 
 
 def skipped_stages(recalls: Sequence[Recall]) -> list[str]:

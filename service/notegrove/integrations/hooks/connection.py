@@ -32,7 +32,7 @@ class Connection:
     api_key: str = ""
     config_file: str | None = None
     """For a service that the hooks start."""
-    recall_seconds: float = 2.0
+    recall_seconds: float = 3.0
     recall_max_tokens: int = 900
 
     @classmethod
