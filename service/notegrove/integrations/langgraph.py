@@ -34,7 +34,12 @@ from notegrove.integrations.recaller import checked
 Labels = tuple[str, ...]
 
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
-    f"${name}": getattr(operator, name.replace("te", "e")) for name in ("eq", "ne", "gt", "gte", "lt", "lte")
+    "$eq": operator.eq,
+    "$ne": operator.ne,
+    "$gt": operator.gt,
+    "$gte": operator.ge,
+    "$lt": operator.lt,
+    "$lte": operator.le,
 }
 PAGE = 100
 
@@ -79,8 +84,8 @@ class NotegroveStore(BaseStore):
             "key": op.key,
             "value": value,
             "ttl": op.ttl,
+            "indexed": op.index is not False,
         }
-        held["indexed"] = op.index is not False
         fields: dict[str, Any] = {"metadata": held, "time": datetime.now(UTC), "expires_at": _expiry(op.ttl)}
         if op.index is None:
             text = "\n".join(_worded("", value))

@@ -22,7 +22,6 @@ class LocalReranker:
     """It is fetched behind the start, and takes memory only once a deep search asks for it."""
 
     hosted = False
-    is_being_fetched = False
 
     def __init__(self, model: str, cache_dir: Path) -> None:
         self.model = model
@@ -31,19 +30,20 @@ class LocalReranker:
         self._folder = model_folder("reranker", model, cache_dir)
         self._fetching: asyncio.Task[None] | None = None
 
+    @property
+    def is_being_fetched(self) -> bool:
+        return self._fetching is not None and not self._fetching.done()
+
     async def prepare(self) -> None:
         if not self._folder.exists():
             self._fetching = self._fetching or asyncio.create_task(self._fetch())
             await asyncio.shield(self._fetching)
 
     async def _fetch(self) -> None:
-        self.is_being_fetched = True
         try:
             await convert("reranker", self.model, self._folder)
         except StartupError as error:
             log.warning("Deep searches will go without their reranker. %s", error)
-        finally:
-            self.is_being_fetched = False
 
     async def score(self, query: str, texts: Sequence[str]) -> list[float]:
         await self.prepare()

@@ -9,7 +9,9 @@ DEFAULT_RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 class Reranker(Protocol):
     model: str
     hosted: bool
-    is_being_fetched: bool
+
+    @property
+    def is_being_fetched(self) -> bool: ...
 
     async def prepare(self) -> None:
         """Fetches what it needs. `score` waits for that."""

@@ -44,6 +44,8 @@ class Session:
 
     def unseen(self, lines: list[str], transcript: str | None) -> list[str]:
         """A host keeps each prompt's context, so a line that is in its transcript need not come again."""
+        if not lines:
+            return []
         shown = b""
         with suppress(OSError), Path(transcript or os.devnull).open("rb") as file:
             file.seek(max(self.compacted_bytes, file.seek(0, os.SEEK_END) - SEARCHED_BYTES))
