@@ -1,18 +1,88 @@
-// The indexes find candidates in one round trip. In a second, if the query calls for it, the graph is followed.
+// A search asks by words while its query is being embedded, and then by meaning. If the query calls for it, a
+// third round trip follows the graph. Each returns only the notes that the ones before have not.
 // Times arrive as text, which the driver sends many times faster.
 // `$varying` holds what may be empty or null. Each mix of those as parameters would be planned anew, for seconds.
 
-// name: candidates
+// From `best`, the notes and passages that an index gave, to the turns around the first of them.
+// part: around
+CALL (best) {
+  UNWIND best[..$seeds] AS unit
+  WITH DISTINCT CASE WHEN unit:Note THEN unit ELSE [(n)-[:HAS_PASSAGE]->(unit) | n][0] END AS seed
+  CALL (seed) {
+    MATCH (seed)-[:NEXT]-(n) RETURN n
+    UNION ALL
+    MATCH (seed)-[:NEXT]->()-[:NEXT]->(n) RETURN n
+  }
+  RETURN collect(n) AS nearby
+}
+
+// From `units`, which are notes and passages, to the rows of both. Reading properties is much of a search's cost,
+// so `card` holds all that only the service's own code changes.
+// part: rows
+LET parts = [unit IN units WHERE unit:Passage]
+CALL (units, parts, until, facts_at) {
+  CALL (units, parts) {
+    UNWIND units AS n
+    WITH DISTINCT n WHERE n:Note AND NOT n.id IN $varying.fetched
+    RETURN n
+    UNION
+    UNWIND parts AS p
+    MATCH (n)-[:HAS_PASSAGE]->(p) RETURN n
+  }
+  WITH n, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
+  RETURN collect([
+    card, left(content, $first_part),
+    all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1]))),
+    CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
+    CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
+    COLLECT {
+      MATCH (n)-[:STATES]->(c) WHERE c.time <= until AND coalesce(c.conflict, 'accepted') = 'accepted'
+      MATCH (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
+      RETURN [s.name, c.type, o.name, coalesce(c.ended_at <= facts_at, false), c.quote] LIMIT $claims
+    },
+    [
+      p IN [p IN parts WHERE p.note_id = n.id | [p.start, p.end, p.terms, p.traits]] |
+      p + [CASE WHEN p[1] > p[0] THEN substring(content, p[0], p[1] - p[0]) END]
+    ]
+  ]) AS notes
+}
+
+// name: by_words
 LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
   facts_at = datetime($facts_at)
 
-// 1. By meaning, and by each aim: where the answers to such a question lie, or what bears on such a request.
+// A superseded note among the very best is no hit, but leads to the note that replaced it.
+CALL (current_at) {
+  UNWIND $varying.text AS text
+  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $superseded}) YIELD node AS n
+  WITH n WHERE n.until <= current_at
+  RETURN collect(n) AS superseded
+}
+CALL (since, until, current_at) {
+  UNWIND $varying.text AS text
+  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
+  WITH n WHERE n.until > current_at AND (NOT $timed OR since <= n.time <= until) LIMIT $k
+  RETURN collect(n) AS best
+}
+// use: around
+LET named = COLLECT { UNWIND $varying.ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
+LET units = best + [n IN superseded WHERE n:Note] + nearby + named
+// use: rows
+RETURN notes, [unit IN best[..$compared] | elementId(unit)] AS leading,
+  [unit IN superseded + parts | elementId(unit)] AS further,
+  [unit IN best WHERE $explain | coalesce(unit.note_id, unit.id)] AS ranks
+
+// name: by_meaning
+LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
+  facts_at = datetime($facts_at)
+
+// 1. By the query's vector, and by each aim: where the answers to such a question lie, or what bears on such a request.
 // Filters apply inside the index, before the top k. Only one of the three branches has rows.
 CALL (since, until, current_at) {
-  UNWIND [vector IN [$vector] WHERE vector IS NOT NULL] + $aims AS sought
+  UNWIND [$vector] + $aims AS sought
   CALL (sought, since, until, current_at) {
     CALL (sought, since, until, current_at) {
-      UNWIND $unfiltered AS probe
+      UNWIND $varying.unfiltered AS probe
       MATCH (n:Note|Passage)
       SEARCH n IN (
         VECTOR INDEX note_vector_SLOT FOR sought
@@ -20,7 +90,7 @@ CALL (since, until, current_at) {
       ) SCORE AS score
       RETURN n, score
       UNION ALL
-      UNWIND $probes AS probe
+      UNWIND $varying.probes AS probe
       MATCH (n:Note|Passage)
       SEARCH n IN (
         VECTOR INDEX note_vector_SLOT FOR sought
@@ -65,79 +135,39 @@ CALL (since, until, current_at) {
   RETURN collect(pairs) AS nearest
 }
 LET scored = coalesce(nearest[0], []), aimed = [pairs IN nearest[1..] | pairs[..$most_aimed]]
-LET by_meaning = [pair IN scored | pair[0]], by_aim = reduce(units = [], pairs IN aimed | units + [p IN pairs | p[0]])
+LET best = [pair IN scored | pair[0]], by_aim = reduce(units = [], pairs IN aimed | units + [p IN pairs | p[0]])
 
-// 2. By words. A superseded note among the very best is no hit, but leads to the note that replaced it.
-CALL (since, until, current_at) {
-  UNWIND $varying.text AS text
-  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $superseded}) YIELD node AS n
-  WITH n WHERE n.until <= current_at
-  RETURN collect(n) AS superseded
-}
-CALL (since, until, current_at) {
-  UNWIND $varying.text AS text
-  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
-  WITH n WHERE n.until > current_at AND (NOT $timed OR since <= n.time <= until) LIMIT $k
-  RETURN collect(n) AS by_words
-}
+// 2. By the words that answers to such a query tend to have.
 CALL (since, until, current_at) {
   UNWIND $varying.expected AS text
   CALL db.index.fulltext.queryNodes('note_text', text, {limit: $k}) YIELD node AS n
   WITH n WHERE n.until > current_at AND since <= n.time <= until LIMIT $most_aimed
   RETURN collect(n) AS by_expectation
 }
+// use: around
+LET units = best + by_aim + by_expectation + nearby
+// use: rows
 
-// 3. The turns around the best of both.
-CALL (by_meaning, by_words) {
-  UNWIND by_meaning[..$seeds] + by_words[..$seeds] AS unit
-  WITH DISTINCT CASE WHEN unit:Note THEN unit ELSE [(n)-[:HAS_PASSAGE]->(unit) | n][0] END AS seed
-  CALL (seed) {
-    MATCH (seed)-[:NEXT]-(n) RETURN n
-    UNION ALL
-    MATCH (seed)-[:NEXT]->()-[:NEXT]->(n) RETURN n
-  }
-  RETURN collect(n) AS nearby
+// 3. Of what words have found, only the best have their vectors read. An element id may since have gone to another node.
+CALL () {
+  UNWIND $varying.leading + $varying.further AS id
+  MATCH (unit) WHERE elementId(unit) = id AND unit.namespace = $namespace
+  RETURN collect(CASE WHEN id IN $varying.leading THEN unit END) AS leading, collect(unit) AS worded
 }
-
-// 4. Each candidate once. Reading properties is most of this query's cost, so `card` holds all that only the
-// service's own code changes, and only the best matches by words have their vectors read.
-LET passages = [unit IN by_meaning + by_words + by_aim + by_expectation WHERE unit:Passage]
-LET named = COLLECT { UNWIND $varying.ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
-LET others = by_words + by_expectation + nearby + named + [p IN passages | [(n)-[:HAS_PASSAGE]->(p) | n][0]]
-LET compared = [n IN by_words[..$compared] + by_aim + superseded WHERE NOT n IN by_meaning |
-  [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]
-CALL (scored, compared, others, passages, until, facts_at) {
-  UNWIND scored + compared + [n IN others | [n, null]] AS pair
-  WITH pair[0] AS n, max(pair[1]) AS score WHERE n:Note
-  WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
-  RETURN collect([
-    card, left(content, $first_part), score,
-    all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1]))),
-    CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
-    CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
-    COLLECT {
-      MATCH (n)-[:STATES]->(c) WHERE c.time <= until AND coalesce(c.conflict, 'accepted') = 'accepted'
-      MATCH (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
-      RETURN [s.name, c.type, o.name, coalesce(c.ended_at <= facts_at, false), c.quote] LIMIT $claims
-    },
-    CASE WHEN card CONTAINS '"first_part_end":' THEN [
-      p IN [p IN passages WHERE p.note_id = n.id | [p.start, p.end]] WHERE p[1] > p[0] |
-      [p[0], substring(content, p[0], p[1] - p[0])]
-    ] END
-  ]) AS notes
-}
+LET compared = [unit IN worded + by_aim + parts WHERE NOT unit IN best]
 RETURN notes, scored[-1][1] AS least_score,
-  [p IN passages | p{
-    .note_id, .start, .end, .terms, .traits, similarity: vector.similarity.cosine(p.embedding_SLOT, $vector)
-  }] AS passages,
-  [at IN range(0, size(aimed) - 1) | [
-    pair IN aimed[at] + [
-      n IN by_meaning[..$compared] + by_words[..$compared] WHERE NOT n IN by_aim |
-      [n, vector.similarity.cosine(n.embedding_SLOT, $aims[at])]
-    ] | CASE WHEN pair[0]:Note THEN [pair[0].id, null, pair[1]] ELSE [pair[0].note_id, pair[0].start, pair[1]] END
-  ]] AS aimed,
-  [unit IN by_meaning WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_meaning,
-  [unit IN by_words WHERE $explain | coalesce(unit.note_id, unit.id)] AS by_words
+  [
+    pairs IN [scored + [n IN compared | [n, vector.similarity.cosine(n.embedding_SLOT, $vector)]]] + [
+      at IN range(0, size(aimed) - 1) | aimed[at] + [
+        n IN best[..$compared] + leading WHERE NOT n IN by_aim |
+        [n, vector.similarity.cosine(n.embedding_SLOT, $aims[at])]
+      ]
+    ] | [
+      pair IN pairs |
+      CASE WHEN pair[0]:Note THEN [pair[0].id, 0, pair[1]] ELSE [pair[0].note_id, pair[0].start, pair[1]] END
+    ]
+  ] AS scores,
+  [unit IN best WHERE $explain | coalesce(unit.note_id, unit.id)] AS ranks
 
 // name: follow
 LET until = datetime($until), current_at = datetime($current_at), facts_at = datetime($facts_at)
@@ -233,25 +263,39 @@ CALL (until, current_at, facts_at) {
   RETURN collect(n) AS replacing, collect([n.id, id, relation, target]) AS replacements
 }
 
-// 4. As in `candidates`, but those that it has fetched need only their vectors compared.
+// 4. The notes that all this has reached.
 LET stated = COLLECT { UNWIND stating AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
-LET reached = COLLECT { UNWIND bridged + stated + replacing AS n RETURN DISTINCT n }
-CALL (reached, until, facts_at) {
-  UNWIND [n IN reached WHERE NOT n.id IN $varying.fetched] AS n
-  WITH n, null AS score
-  WITH n, score, n.card AS card, n.content AS content, n.last_hit_at AS hit_at, n.superseded_by AS successor
-  RETURN collect([
-    card, left(content, $first_part), score,
-    all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1]))),
-    CASE WHEN hit_at IS NOT NULL THEN [n.hits, toString(hit_at)] END,
-    CASE WHEN successor IS NOT NULL THEN [successor, toString(n.until)] END,
-    COLLECT {
-      MATCH (n)-[:STATES]->(c) WHERE c.time <= until AND coalesce(c.conflict, 'accepted') = 'accepted'
-      MATCH (s)<-[:SUBJECT]-(c)-[:OBJECT]->(o)
-      RETURN [s.name, c.type, o.name, coalesce(c.ended_at <= facts_at, false), c.quote] LIMIT $claims
-    },
-    null
-  ]) AS notes
-}
+LET units = COLLECT { UNWIND bridged + stated + replacing AS n RETURN DISTINCT n }
+// use: rows
 RETURN notes, bridges, chains, replacements,
-  [n IN reached WHERE NOT n.id IN $varying.compared | [n.id, vector.similarity.cosine(n.embedding_SLOT, $vector)]] AS scores
+  [n IN units WHERE NOT n.id IN $varying.compared | [n.id, 0, vector.similarity.cosine(n.embedding_SLOT, $vector)]] AS scores
+
+// The facts about the entities that a query names: those that callers supplied, to two hops, and a few that were read.
+// name: facts_around
+LET at = datetime($facts_at)
+UNWIND $varying.keys AS key
+MATCH (named:Entity {namespace: $namespace, key: key})
+WITH named, at ORDER BY size(key) DESC, key
+WITH coalesce([(named)-[:SAME_AS]->(root) | root][0], named) AS root, at, collect(named.name) AS names LIMIT $most_roots
+CALL (root, at) {
+  MATCH (root)-[r:!SAME_AS&!MENTIONS&!SUBJECT&!OBJECT]-(:Entity)
+  WHERE (r.valid_to IS NULL OR r.valid_to > at) AND (r.valid_from <= at OR $present AND NOT r.takes_over)
+  WITH r LIMIT $limit
+  RETURN collect(r) AS near
+}
+CALL (root, near, at) {
+  UNWIND near AS first
+  WITH DISTINCT CASE startNode(first) WHEN root THEN endNode(first) ELSE startNode(first) END AS middle
+  MATCH (middle)-[r:!SAME_AS&!MENTIONS&!SUBJECT&!OBJECT]-(other:Entity) WHERE other <> root
+  WITH r LIMIT $scan
+  WITH r WHERE r.quote IS NULL
+    AND (r.valid_to IS NULL OR r.valid_to > at) AND (r.valid_from <= at OR $present AND NOT r.takes_over)
+  WITH DISTINCT r LIMIT $limit
+  RETURN collect(r) AS far
+}
+RETURN names, [
+  facts IN [[r IN near WHERE r.quote IS NULL], far, [r IN near WHERE r.quote IS NOT NULL][..$read]] | [r IN facts | [
+    startNode(r).name, toLower(type(r)), endNode(r).name, toString(r.valid_from), toString(r.valid_to), r.note_ids,
+    r{.quote, .reader, .confidence}
+  ]]
+] AS facts

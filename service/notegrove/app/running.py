@@ -40,6 +40,8 @@ log = logging.getLogger(__name__)
 
 DEMO_NAMESPACE = "demo"
 SHUTDOWN_SECONDS = 60
+# Python's 700 would run the collector several times in each search, whose objects all go at its end.
+COLLECT_AFTER_OBJECTS = 20_000
 
 
 def listen(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.socket, demo: bool) -> None:
@@ -99,6 +101,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         )
         # What is loaded by now stays, so the collector need not look at it again.
         gc.freeze()
+        gc.set_threshold(COLLECT_AFTER_OBJECTS)
         with explaining_port_failures(settings):
             listener.listen(config.backlog)
         log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])

@@ -3,10 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from notegrove.contract.graph import Edge
 from notegrove.domain.indexing import GENERATED_MARK
+
+LONGEST_KEPT = 1_000
+
+
+def _split(terms: str) -> tuple[tuple[str, ...], frozenset[str], frozenset[str]]:
+    own, _, generated = (part.split() for part in terms.partition(GENERATED_MARK))
+    return tuple(own), frozenset(own), frozenset(generated)
+
+
+# The searches of one conversation meet the same notes again and again.
+_split_lately = lru_cache(maxsize=2_048)(_split)
 
 
 class Stated(NamedTuple):
@@ -54,12 +66,13 @@ class Candidate:
     """How much it is like the lasting things that bear on the request."""
     answering: float | None = None
     """How much it is like a new answer to the question, if that was measured."""
-    own_terms: list[str] = field(init=False)
-    held: set[str] = field(init=False)
+    own_terms: Sequence[str] = field(init=False)
+    held: frozenset[str] = field(init=False)
+    generated_terms: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.own_terms = self.terms.partition(GENERATED_MARK)[0].split()
-        self.held = set(self.own_terms)
+        split = _split_lately if len(self.terms) < LONGEST_KEPT else _split
+        self.own_terms, self.held, self.generated_terms = split(self.terms)
 
     @property
     def is_own_word(self) -> bool:

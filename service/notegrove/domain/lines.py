@@ -1,5 +1,9 @@
 """Words a note or a fact as one line of a prompt, so that no note can pass itself off as several."""
 
+from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
+
 from notegrove.contract.graph import Edge
 from notegrove.domain.candidates import Candidate
 from notegrove.domain.indexing import spoken
@@ -11,17 +15,14 @@ QUOTE_TOKENS, SOURCE_TOKENS = 70, 40
 MOST_REMARKS = 3
 # A sentence with this share of the expected terms of the best one may be what bears on a request.
 TELLING_SHARE = 0.5
+# A hit is worded up to twice for one context, and often again for the next turn's.
+TEXTS_KEPT = 512
 
 
 def note_line(hit: Candidate, text: str | None = None, budget: int | None = None) -> str:
     """Relative dates are spelt out. `text` is an excerpt."""
     day, text = hit.time.date(), text or hit.content
-    remarks = [
-        f"{span.phrase} = {span}"
-        for span in find_dates(text, day)
-        if span.relative and (span.first, span.last) != (day, day)
-    ]
-    remarks = list(dict.fromkeys(remarks[:MOST_REMARKS]))
+    remarks = list(_relative_dates(text, day))
     if hit.last_said.date() > day:
         remarks.append(f"said again on {hit.last_said.date()}")
     if doubt := caveat(hit):
@@ -37,6 +38,22 @@ def note_line(hit: Candidate, text: str | None = None, budget: int | None = None
     return (
         f"{line if budget is None else cut_to_tokens(line, budget - count_tokens(ending))} {ending}".rstrip()
     )
+
+
+@lru_cache(maxsize=TEXTS_KEPT)
+def _relative_dates(text: str, day: date) -> tuple[str, ...]:
+    remarks = [
+        f"{span.phrase} = {span}"
+        for span in find_dates(text, day)
+        if span.relative and (span.first, span.last) != (day, day)
+    ]
+    return tuple(dict.fromkeys(remarks[:MOST_REMARKS]))
+
+
+@lru_cache(maxsize=TEXTS_KEPT)
+def _sentences_and_terms(text: str) -> tuple[Sequence[str], Sequence[frozenset[str]]]:
+    said = sentences(text)
+    return said, [frozenset(terms(sentence)) for sentence in said]
 
 
 def caveat(hit: Candidate) -> str | None:
@@ -67,8 +84,7 @@ def excerpt(hit: Candidate, question: Question, room: int) -> str:
     """The sentences that matter, and those that follow on or have the query's words as far as there is room."""
     if count_tokens(hit.content) <= room:
         return hit.content
-    said = sentences(hit.content)
-    own = [set(terms(sentence)) for sentence in said]
+    said, own = _sentences_and_terms(hit.content)
     held = [each.intersection(question.reading.terms) for each in own]
     quotes = [fact.quote for fact in hit.stated if fact.quote and fact.relation in question.relations]
     chosen = {at for at, sentence in enumerate(said) if any(sentence in q or q in sentence for q in quotes)}

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from notegrove.domain.candidates import Candidate
-from notegrove.domain.indexing import GENERATED_MARK
 from notegrove.language.text import fold, is_unspaced, terms
 
 Column = NDArray[np.float64]
@@ -146,7 +145,6 @@ def _term_counts(candidates: Sequence[Candidate], wanted: list[str]) -> Column:
     for row, candidate in enumerate(candidates):
         for term in asked & candidate.held:
             counts[row, column_of[term]] = candidate.own_terms.count(term)
-        if generated := candidate.terms.partition(GENERATED_MARK)[2]:
-            for term in asked.intersection(generated.split()):
-                counts[row, column_of[term]] = GENERATED_TERM_SHARE
+        for term in asked & candidate.generated_terms:
+            counts[row, column_of[term]] = GENERATED_TERM_SHARE
     return counts

@@ -160,10 +160,10 @@ def _headed(candidates: Sequence[Candidate], reading: Reading) -> Column:
 def _novelty(candidates: Sequence[Candidate]) -> Column:
     """The share of its terms that no earlier candidate has. News is told once, and then only talked about."""
     seen: set[str] = set()
-    shares = np.zeros(len(candidates))
+    shares = [0.0] * len(candidates)
     order = [(candidate.time.timestamp(), candidate.position) for candidate in candidates]
     for row in sorted(range(len(candidates)), key=order.__getitem__):
-        held = candidates[row].held
-        shares[row] = len(held - seen) / (len(held) + 3)
+        held, before = candidates[row].held, len(seen)
         seen |= held
-    return shares
+        shares[row] = (len(seen) - before) / (len(held) + 3)
+    return np.array(shares)

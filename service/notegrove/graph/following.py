@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from notegrove.contract.graph import Edge
 from notegrove.domain.candidates import Lead
 from notegrove.domain.following import Chain, Plan, Replacement
 from notegrove.domain.intent import Array
-from notegrove.graph.database import Reader, Row, packed
+from notegrove.domain.selection import Selection
+from notegrove.graph.database import Reader, Row, in_utc, packed
 from notegrove.graph.found import Found
 from notegrove.graph.paths import fact_edge
 
@@ -21,6 +24,7 @@ PLAIN_WORTH, HEADING_WORTH = 0.3, 0.8
 LEAST_BRIDGE = 0.08
 MOST_ROOTS, FACTS_PER_TYPE, MOST_CHAINS = 8, 10, 60
 CLAIMS_SCANNED = 5_000
+MOST_NAMED, FACTS_AROUND = 10, 200
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,15 @@ class Followed:
     bridges: Sequence[Lead] = ()
     chains: Sequence[Chain] = ()
     replacements: Sequence[Replacement] = ()
+
+
+class Around(NamedTuple):
+    names: list[str]
+    """Those that the query has for the entity."""
+    supplied: list[Edge]
+    second_hop: list[Edge]
+    """Also supplied by callers."""
+    read: list[Edge]
 
 
 async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, found: Found) -> Followed:
@@ -70,20 +83,34 @@ async def follow(reader: Reader, slot: str, vector: Array | None, plan: Plan, fo
         per_type=FACTS_PER_TYPE,
         chains=MOST_CHAINS,
         scan=CLAIMS_SCANNED,
-        **found.parameters(),
+        **found.parameters,
     )
 
 
+async def facts_around(reader: Reader, keys: Sequence[str], selection: Selection, read: int) -> list[Around]:
+    """For each entity that has one of the keys, the longest first. Each gets up to `read` facts that were read."""
+    return await reader.read(
+        "search.facts_around",
+        lambda rows: [Around(list(filter(None, row["names"])), *map(_edges, row["facts"])) for row in rows],
+        varying={"keys": list(keys)},
+        facts_at=in_utc(selection.facts_at).isoformat(),
+        present=selection.is_present,
+        most_roots=MOST_NAMED,
+        limit=FACTS_AROUND,
+        scan=10 * FACTS_AROUND,
+        read=read,
+    )
+
+
+def _edges(facts: list[list[Any]]) -> list[Edge]:
+    return [fact_edge(*fact[:-1], **fact[-1]) for fact in facts]
+
+
 def _followed(row: Row, found: Found) -> Followed:
-    chains = [
-        Chain(keys, tuple(fact_edge(*fact[:-1], **fact[-1]) for fact in facts))
-        for keys, facts in row["chains"]
-    ]
-    found.add_notes(row["notes"], 0.0)
+    chains = [Chain(keys, tuple(_edges(facts))) for keys, facts in row["chains"]]
+    found.add_notes(row["notes"])
+    found.add_scores(row["scores"])
     notes = found.notes
-    for note_id, score in row["scores"]:
-        if note_id in notes:
-            notes[note_id].similarity = found.similarity(score)
     return Followed(
         [Lead("bridge", *bridge) for bridge in row["bridges"] if bridge[0] in notes],
         chains,

@@ -1,7 +1,8 @@
-"""The candidates of one search, as its two queries return them."""
+"""The candidates of one search, as its queries return them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from notegrove.contract.times import at_offset
@@ -33,22 +34,26 @@ class Found:
     selection: Selection
     notes: dict[str, Candidate] = field(default_factory=dict)
     """Of a long note, its first part."""
-    parts: list[Candidate] = field(default_factory=list)
+    parts: dict[tuple[str, int | None], Candidate] = field(default_factory=dict)
+    """By note id and start. With no start, it is a vector of the note's attributes."""
     eligible: dict[str, bool] = field(default_factory=dict)
     """By note id: whether it passes the filters. A neighbour that does not can still lend context."""
     compared: set[str] = field(default_factory=set)
     """The notes whose similarity is measured, and not guessed."""
     by_meaning: list[str] = field(default_factory=list)
     by_words: list[str] = field(default_factory=list)
+    leading: list[str] = field(default_factory=list)
+    further: list[str] = field(default_factory=list)
+    """The element ids of the best matches by words, and of others whose vectors are to be compared."""
     _fetched: dict[str, _Fetched] = field(default_factory=dict)
-    _stretches: dict[tuple[str, int], str] = field(default_factory=dict)
 
     @property
     def candidates(self) -> list[Candidate]:
-        return [*self.notes.values(), *self.parts]
+        return [*self.notes.values(), *self.parts.values()]
 
+    @cached_property
     def parameters(self) -> Row:
-        """What both queries take."""
+        """What each of the queries takes."""
         moments = {name: getattr(self.selection, name) for name in ("until", "current_at", "facts_at")}
         times = {name: in_utc(moment).isoformat() for name, moment in moments.items()}
         conditions = self.selection.conditions(self.namespace)
@@ -62,22 +67,16 @@ class Found:
             if not ((one := self._fetched[note_id]).card.partial or one.card.first_part_end)
         }
 
-    def similarity(self, score: float | None) -> float:
-        # A passage may have no vector yet.
-        return 0.0 if score is None else self.scale.of(cosine(score))
-
-    def add_notes(self, rows: list[list[Any]], guess: float) -> None:
+    def add_notes(self, rows: list[list[Any]]) -> None:
         selection = self.selection
-        for text, content, score, meets, hits, successor, claims, stretches in rows:
+        for text, content, meets, hits, successor, claims, passages in rows:
             if text is None or content is None or None in (hits or ()) or None in (successor or ()):
                 continue  # erased while the query ran
             card = read_card(text)
             # What `as_of` hides must not even lend context.
             if card.namespace != self.namespace or card.time > selection.until:
                 continue
-            candidate = _candidate(
-                card, content, guess if score is None else self.similarity(score), selection
-            )
+            candidate = _candidate(card, content, selection)
             rest: Row = {"content": content}
             if hits:
                 candidate.hits, candidate.last_hit_at = hits[0], native(hits[1])
@@ -87,27 +86,32 @@ class Found:
                 candidate.superseded = native(rest["until"]) <= selection.current_at
             if claims:
                 candidate.stated = _stated(claims)
-            if score is not None:
-                self.compared.add(card.id)
             self._fetched[card.id], self.notes[card.id] = _Fetched(card, text, rest), candidate
-            self._stretches |= {(card.id, start): stretch for start, stretch in stretches or ()}
             self.eligible[card.id] = bool(meets) and not candidate.superseded and _passes(card, selection)
+            for passage in passages:
+                self.parts[card.id, passage[0]] = _part(candidate, *passage)
 
-    def add_passage(self, passage: Row) -> Candidate | None:
-        whole, start, end = self.notes.get(passage["note_id"]), passage["start"], passage["end"]
-        if whole is None:
-            return None
-        part = replace(whole, similarity=self.similarity(passage["similarity"]))
-        # With no start, it is a vector of the note's attributes.
-        if start is not None:
-            stretch = self._stretches.get((whole.note_id, start))
-            if stretch is None or None in (end, passage["terms"], passage["traits"]):
-                raise Vanished
-            part = replace(
-                part, terms=passage["terms"], traits=passage["traits"], content=stretch, span=(start, end)
-            )
-        self.parts.append(part)
-        return part
+    def add_scores(self, rows: list[list[Any]]) -> None:
+        for candidate, similarity in self.measured(rows):
+            candidate.similarity = self.scale.of(similarity)
+            if candidate is self.notes[candidate.note_id]:
+                self.compared.add(candidate.note_id)
+
+    def measured(self, rows: list[list[Any]]) -> Iterator[tuple[Candidate, float]]:
+        """The candidate of each row, with its cosine. A note's own start is 0, and a passage may have no vector yet."""
+        for note_id, start, score in rows:
+            if score and (
+                candidate := self.notes.get(note_id) if start == 0 else self.parts.get((note_id, start))
+            ):
+                yield candidate, cosine(score)
+
+
+def _part(whole: Candidate, start: int | None, end: int, terms: str, traits: str, text: str) -> Candidate:
+    if start is None:
+        return replace(whole)
+    if None in (end, terms, traits, text):
+        raise Vanished
+    return replace(whole, terms=terms, traits=traits, content=text, span=(start, end))
 
 
 def cosine(score: float) -> float:
@@ -125,11 +129,11 @@ def _passes(card: Card, selection: Selection) -> bool:
     return card.time >= selection.since and card.session != selection.filters.exclude_session
 
 
-def _candidate(card: Card, content: str, similarity: float, selection: Selection) -> Candidate:
+def _candidate(card: Card, content: str, selection: Selection) -> Candidate:
     end = card.first_part_end
     return Candidate(
         card.id,
-        similarity,
+        0.0,
         card.terms,
         card.traits,
         content[:end] if end else content,

@@ -1,4 +1,7 @@
-"""Loads the named queries of cypher/. A query is known as `file.name`."""
+"""Loads the named queries of cypher/. A query is known as `file.name`.
+
+`// part: x` begins a piece that the queries of its file share, and `// use: x` stands for it.
+"""
 
 import re
 from functools import cache
@@ -14,10 +17,19 @@ SLOTS = ("a", "b")
 def named_queries() -> dict[str, str]:
     queries = {}
     for path in sorted(bundled("cypher").glob("*.cypher")):
-        _, *named = re.split(r"^// name: (\w+)$", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
-        for name, body in zip(named[::2], named[1::2], strict=True):
-            queries[f"{path.stem}.{name}"] = _without_comments(body)
+        queries |= _queries_in(path.stem, path.read_text(encoding="utf-8"))
     return queries
+
+
+def _queries_in(file: str, text: str) -> dict[str, str]:
+    _, *pieces = re.split(r"^// (name|part): (\w+)$", text, flags=re.MULTILINE)
+    sections = list(zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True))
+    parts = {name: body for kind, name, body in sections if kind == "part"}
+    return {
+        f"{file}.{name}": _without_comments(re.sub(r"// use: (\w+)", lambda use: parts[use[1]], body))
+        for kind, name, body in sections
+        if kind == "name"
+    }
 
 
 @cache

@@ -1,8 +1,11 @@
 """Fetches the candidates of a search from the indexes."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
-from notegrove.domain.intent import Array, Direction, Intent
+from notegrove.domain.intent import Array, Direction
+from notegrove.domain.question import Question
 from notegrove.domain.selection import Selection
 from notegrove.graph import lucene
 from notegrove.graph.database import LAST_STRING, Reader, Row, in_utc, packed
@@ -24,65 +27,84 @@ UNCOMPARED_GAP = 0.25
 _ALL_STRINGS = ("", LAST_STRING)
 
 
-async def candidates(
-    reader: Reader,
-    embedder: EmbedderRecord,
-    vector: Array | None,
-    intent: Intent,
-    reading: Reading,
-    selection: Selection,
-    wanted: int,
-    explain: bool,
-) -> Found:
-    k, terms = max(LEAST_PER_INDEX, wanted), reading.index_terms()
-    scope = lucene.within(reader.namespace, selection)
-    wishes = (
-        ("standing", intent.standing, intent.request >= LEAST_REQUEST),
-        ("answering", intent.answering, intent.fact >= LEAST_PRESENT and not reading.looks_back),
-    )
-    aims = {name: direction for name, direction, is_wanted in wishes if direction and is_wanted}
-    expected = list(intent.expected)[:EXPECTED_TERMS] if "standing" in aims else []
+@dataclass(frozen=True)
+class Lookup:
+    """One search of one namespace. Its first step needs no vector, so it runs while the query is embedded."""
 
-    def holding(any_of: list[str]) -> list[str]:
-        return [f"{scope} +{lucene.any_of('terms', any_of)}"] if any_of else []
+    reader: Reader
+    embedder: EmbedderRecord
+    selection: Selection
+    wanted: int
+    explain: bool
 
-    branches: Row = {"unfiltered": [], "probes": []}
-    if not selection.is_filtered:
-        branches["unfiltered"] = [True]
-    elif not selection.is_narrow:
-        branches["probes"] = _probes(selection)
+    async def by_words(self, reading: Reading) -> Found:
+        def filled(rows: list[Row]) -> Found:
+            found, [row] = self._empty(), rows
+            found.add_notes(row["notes"])
+            found.by_words, found.leading, found.further = row["ranks"], row["leading"], row["further"]
+            return found
 
-    def empty() -> Found:
-        return Found(reader.namespace, embedder.scale, selection)
+        is_timed = self.selection.is_timed
+        return await self.reader.read(
+            "search.by_words",
+            filled,
+            varying={"text": self._holding(reading.index_terms()), "ids": reading.ids, "fetched": []},
+            timed=is_timed,
+            # Full text cannot filter by time, so it then has to hand over all its matches, best first.
+            scan=2**30 if is_timed else 4 * self._k,
+            superseded=SUPERSEDED_AMONG,
+            **self._parameters,
+        )
 
-    return await reader.read(
-        "search.candidates",
-        lambda rows: _filled(empty(), rows[0], aims),
-        slot=embedder.slot,
-        vector=packed(vector),
-        aims=[packed(aim.vector) for aim in aims.values()],
-        varying={
-            "text": holding(terms),
-            "expected": holding(expected),
-            "ids": reading.ids,
-            "narrow": [scope] * selection.is_narrow,
-            "excluded": selection.filters.exclude_session,
-        },
-        layers=selection.filters.layer or ["message", "event", "rule"],
-        since=in_utc(selection.since).isoformat(),
-        timed=selection.is_timed,
-        explain=explain,
-        k=k,
-        many=MANY_PER_WANTED * k,
-        # Full text cannot filter by time, so it then has to hand over all its matches, best first.
-        scan=2**30 if selection.is_timed else 4 * k,
-        seeds=k // 2,
-        compared=COMPARED,
-        most_aimed=MOST_AIMED,
-        superseded=SUPERSEDED_AMONG,
-        **empty().parameters(),
-        **branches,
-    )
+    async def by_meaning(self, found: Found, vector: Array, question: Question) -> None:
+        """Adds to what the words have found."""
+        intent, selection = question.intent, self.selection
+        wishes = (
+            ("standing", intent.standing, intent.request >= LEAST_REQUEST),
+            ("answering", intent.answering, intent.fact >= LEAST_PRESENT and not question.reading.looks_back),
+        )
+        aims = {name: direction for name, direction, is_wanted in wishes if direction and is_wanted}
+        expected = list(intent.expected)[:EXPECTED_TERMS] if "standing" in aims else []
+        await self.reader.read(
+            "search.by_meaning",
+            lambda rows: _add_nearest(found, rows[0], aims),
+            slot=self.embedder.slot,
+            vector=packed(vector),
+            aims=[packed(aim.vector) for aim in aims.values()],
+            varying={
+                "unfiltered": [True] * (not selection.is_filtered),
+                "probes": _probes(selection) if selection.is_filtered and not selection.is_narrow else [],
+                "narrow": [self._scope] * selection.is_narrow,
+                "excluded": selection.filters.exclude_session,
+                "expected": self._holding(expected),
+                "fetched": list(found.notes),
+                "leading": found.leading,
+                "further": found.further,
+            },
+            layers=selection.filters.layer or ["message", "event", "rule"],
+            many=MANY_PER_WANTED * self._k,
+            most_aimed=MOST_AIMED,
+            **self._parameters,
+        )
+
+    @property
+    def _k(self) -> int:
+        return max(LEAST_PER_INDEX, self.wanted)
+
+    @cached_property
+    def _scope(self) -> str:
+        return lucene.within(self.reader.namespace, self.selection)
+
+    @cached_property
+    def _parameters(self) -> Row:
+        own = {"k": self._k, "seeds": self._k // 2, "compared": COMPARED, "explain": self.explain}
+        return self._empty().parameters | own | {"since": in_utc(self.selection.since).isoformat()}
+
+    def _empty(self) -> Found:
+        return Found(self.reader.namespace, self.embedder.scale, self.selection)
+
+    def _holding(self, any_of: list[str]) -> list[str]:
+        return [f"{self._scope} +{lucene.any_of('terms', any_of)}"] if any_of else []
 
 
 def _probes(selection: Selection) -> list[Row]:
@@ -100,15 +122,14 @@ def _probes(selection: Selection) -> list[Row]:
     return [dict(zip(("type", "speaker", "session"), bounds, strict=True)) for bounds in combinations]
 
 
-def _filled(found: Found, row: Row, aims: dict[str, Direction]) -> Found:
-    found.by_meaning, found.by_words = row["by_meaning"], row["by_words"]
-    found.add_notes(
-        row["notes"], found.similarity(row["least_score"]) - UNCOMPARED_GAP if row["least_score"] else 0.0
-    )
-    passages = {(passage["note_id"], passage["start"]): passage for passage in row["passages"]}
-    parts = {place: found.add_passage(passage) for place, passage in passages.items()}
-    for (name, aim), scores in zip(aims.items(), row["aimed"], strict=False):
-        for note_id, start, score in sorted(filter(lambda each: each[2], scores), key=lambda each: each[2]):
-            if candidate := found.notes.get(note_id) if start is None else parts.get((note_id, start)):
-                setattr(candidate, name, aim.of(cosine(score)))
-    return found
+def _add_nearest(found: Found, row: Row, aims: dict[str, Direction]) -> None:
+    found.by_meaning, (scores, *aimed) = row["ranks"], row["scores"]
+    found.add_notes(row["notes"])
+    if row["least_score"]:
+        guess = found.scale.of(cosine(row["least_score"])) - UNCOMPARED_GAP
+        for note in found.notes.values():
+            note.similarity = guess
+    found.add_scores(scores)
+    for (name, aim), own in zip(aims.items(), aimed, strict=False):
+        for candidate, similarity in found.measured(own):
+            setattr(candidate, name, aim.of(similarity))

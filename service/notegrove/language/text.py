@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import Literal
 
 import Stemmer
@@ -42,6 +43,7 @@ _TOKEN_SHAPES = re.compile(r"[A-Za-z]{1,6}|\d{1,3}|\n+|\S")
 _SENTENCE_END = re.compile(r"[.!?][\"')\]]?\s+|[。！？；][”」）]?\s*|\n+")
 # A space between digits stays: "Lot 1 23" is not "Lot 12 3".
 _NEEDLESS_SPACE = re.compile(r"(?<!\d) | (?!\d)")
+_DIGIT = re.compile(r"\d")
 _NAME_PIECE = re.compile(rf"{_LETTERS}|\S")
 LONGEST_TERM = 40
 LONGEST_PART, CHINESE_PART = 700, 240
@@ -71,11 +73,12 @@ def name_key(name: str) -> str:
 
 
 def _closed_up(folded: str) -> str:
-    return _NEEDLESS_SPACE.sub("", " ".join(folded.split()))
+    pieces = folded.split()
+    return _NEEDLESS_SPACE.sub("", " ".join(pieces)) if _DIGIT.search(folded) else "".join(pieces)
 
 
 def is_unspaced(text: str) -> bool:
-    return bool(_UNSPACED_CHARACTER.match(text) or _CLUSTERED.match(text))
+    return not text.isascii() and bool(_UNSPACED_CHARACTER.match(text) or _CLUSTERED.match(text))
 
 
 def is_mostly_chinese(text: str) -> bool:
@@ -87,7 +90,7 @@ def words(text: str) -> Iterator[str]:
     folded = fold(text)
     if not folded.isascii():
         folded = normalised("NFC", _ACCENTS.sub("", normalised("NFD", folded)))
-    return (match.group() for match in _WORD.finditer(folded))
+    return map(itemgetter(0), _WORD.finditer(folded))
 
 
 def terms(text: str) -> list[str]:
@@ -112,7 +115,7 @@ def stem(word: str) -> str:
 def count_tokens(text: str) -> int:
     """An estimate that needs no model's tokenizer and leans high, so that budgets hold."""
     shapes = _TOKEN_SHAPES.findall(text)
-    return len(shapes) + sum(not shape.isascii() for shape in shapes) // 3
+    return len(shapes) + (0 if text.isascii() else (len(shapes) - sum(map(str.isascii, shapes))) // 3)
 
 
 def cut_to_tokens(text: str, budget: int) -> str:

@@ -7,6 +7,7 @@ and add many seconds to each start.
 import json
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +61,7 @@ def convert(kind: str, name: str, folder: Path) -> None:
     }
     for prefix in dict.fromkeys(prefixes.values()):
         tensors, expected = _checked(scorer, prefix)
+    _spare_last_layer(scorer, tensors)
 
     exact, small = folder / "exact.onnx", folder / "small.onnx"
     with torch.no_grad():
@@ -114,6 +116,20 @@ def _checked(scorer: Scorer, prefix: str) -> tuple[dict[str, Any], Any]:
     if actual.shape != expected.shape or not np.allclose(actual, expected, rtol=1e-2, atol=1e-3):
         raise Unsupported("it pools or scores in a way that the conversion does not follow")
     return tensors, expected
+
+
+def _spare_last_layer(scorer: Scorer, tensors: dict[str, Any]) -> None:
+    """Where only the first token is pooled, most of the last layer need not run for the others."""
+    outputs = [module for name, module in scorer.named_modules() if name.endswith(".attention.output")]
+    if not outputs:
+        return
+    with torch.no_grad():
+        whole = scorer(*tensors.values())
+        hook = outputs[-1].register_forward_pre_hook(lambda _, inputs: tuple(each[:, :1] for each in inputs))
+        with suppress(RuntimeError, IndexError):
+            if torch.allclose(scorer(*tensors.values()), whole, rtol=1e-4, atol=1e-5):
+                return
+    hook.remove()
 
 
 def _agreement(path: Path, feed: dict[str, Any], expected: Any) -> float:

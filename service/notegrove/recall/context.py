@@ -88,6 +88,7 @@ def _fitting(edges: list[Edge], shown: str, room: int) -> dict[str, Edge]:
 def pack(hits: list[Scored], question: Question, room: int) -> list[tuple[Candidate, str]]:
     """A line for each hit that fits. The best hit is cut rather than dropped."""
     lines: dict[int, str] = {}
+    shortened: dict[int, int] = {}
     for rank, scored in enumerate(hits):
         hit = scored.candidate
         text = excerpt(hit, question, BEST_TOKENS if rank < BEST_HITS else FURTHER_TOKENS)
@@ -95,9 +96,11 @@ def pack(hits: list[Scored], question: Question, room: int) -> list[tuple[Candid
         if (cost := count_tokens(line) + 1) <= room:
             lines[rank] = line
             room -= cost
-    for rank in (rank for rank in lines if rank >= BEST_HITS):
+            if rank >= BEST_HITS and text != hit.content:
+                shortened[rank] = cost
+    for rank, cost in shortened.items():
         fuller = note_line(hit := hits[rank].candidate, excerpt(hit, question, BEST_TOKENS))
-        if (more := count_tokens(fuller) - count_tokens(lines[rank])) <= room:
+        if (more := count_tokens(fuller) + 1 - cost) <= room:
             lines[rank] = fuller
             room -= more
 

@@ -1,17 +1,14 @@
 """The current facts that bear on a query."""
 
+from collections.abc import Iterable
+
 from notegrove.contract.graph import Edge
 from notegrove.domain.candidates import Scored
 from notegrove.domain.relevance import RELEVANT_FACT, needs_no_memory
-from notegrove.graph import entities
-from notegrove.graph.paths import Step
+from notegrove.graph.following import FACTS_AROUND, facts_around
 from notegrove.language.text import terms
-from notegrove.recall.paths import make_lens, neighbourhood
 from notegrove.recall.search import Recall
 
-HOPS = 2
-MOST_ENTITIES = 10
-MOST_FACTS = 200
 MOST_UNASKED_FACTS = 8
 
 
@@ -33,26 +30,18 @@ async def facts_for(recalled: Recall, hits: list[Scored]) -> list[Edge]:
         for fact in lead.facts
         if fact.valid_to is None or fact.valid_to > at
     ]
-    around = await _around(recalled)
-    further = [step.edge for step in around if not step.edge.quote]
     # A reader finds many facts, and they only distract from a question that is answered already.
-    if not needed and question.intent.request < 0.5:
-        further += [step.edge for step in around if step.edge.quote and not question.relations][
-            :MOST_UNASKED_FACTS
-        ]
-    return [*needed, *further]
+    wants_read = not (needed or question.relations) and question.intent.request < 0.5
+    return [*needed, *await _around(recalled, MOST_UNASKED_FACTS * wants_read)]
 
 
-async def _around(recalled: Recall) -> list[Step]:
-    """Within two hops of the entities that the query names, the nearer first."""
-    tenant, reader = recalled.tenant, recalled.tenant.reader
-    known = await entities.get_many(reader, recalled.named)
-    named = sorted(
-        (entity for entity in known.values() if terms(entity.name)), key=lambda entity: -len(entity.key)
-    )
-    roots = list(dict.fromkeys(entity.root for entity in named))[:MOST_ENTITIES]
-    if not roots:
-        return []
-    lens = await make_lens(tenant, reader, None, "both", recalled.query.as_of)
-    steps = (await neighbourhood(reader, roots, lens, HOPS, MOST_FACTS)).steps.values()
-    return [step for step in steps if step.near in roots or not step.edge.quote]
+async def _around(recalled: Recall, most_read: int) -> list[Edge]:
+    """About the entities that the query names, the nearer first."""
+    found = await facts_around(recalled.tenant.reader, recalled.named, recalled.found.selection, most_read)
+    named = [each for each in found if any(map(terms, each.names))]
+    supplied = [*(each.supplied for each in named), *(each.second_hop for each in named)]
+    return _distinct(supplied)[:FACTS_AROUND] + _distinct(each.read for each in named)[:most_read]
+
+
+def _distinct(groups: Iterable[list[Edge]]) -> list[Edge]:
+    return list({(edge.source, edge.type, edge.target): edge for group in groups for edge in group}.values())

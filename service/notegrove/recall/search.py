@@ -4,8 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from pydantic_core import to_json
@@ -25,11 +24,11 @@ from notegrove.domain.records import StoredNote
 from notegrove.domain.selection import Selection
 from notegrove.domain.sequels import PossibleChange, possible_change
 from notegrove.domain.speakers import USER
-from notegrove.graph.following import follow
+from notegrove.graph.following import facts_around, follow
 from notegrove.graph.found import Found
 from notegrove.graph.notes import get_many, in_light_groups
-from notegrove.graph.search import candidates
-from notegrove.language.reading import read_query
+from notegrove.graph.search import Lookup
+from notegrove.language.reading import Reading, read_query
 from notegrove.language.text import name_key
 from notegrove.providers.embedder import Vector
 from notegrove.recall.explaining import explain
@@ -103,13 +102,13 @@ async def search(tenants: Sequence[Tenant], request: SearchRequest) -> SearchRep
 
 
 async def warm_up(tenant: Tenant) -> None:
-    """Neo4j takes seconds to plan each of the two queries, which is longer than a hook or an adapter waits."""
-    query = Query(query="warm up")
-    question, vector = await _understand(tenant, query, large=False)
-    found = (await _recall(tenant, query, question, vector, limit=1, large=False)).found
+    """Neo4j takes a second or more to plan each query, and all together take longer than a hook or an adapter waits."""
+    [recalled] = await recall([(tenant, Query(query="warm up"))], limit=1)
+    found, vector = recalled.found, await _embedded(tenant, recalled.query)
     # An empty namespace has no hit to follow.
     nowhere = Plan([], [], {}, {}, ended_too=False, outdated=[""], one_at_a_time=[])
     await follow(tenant.reader, tenant.space.record.slot, vector, nowhere, found)
+    await facts_around(tenant.reader, [], found.selection, read=0)
 
 
 def skipped_stages(recalls: Sequence[Recall]) -> list[str]:
@@ -128,33 +127,57 @@ async def recall(asked: Sequence[tuple[Tenant, Query]], limit: int) -> list[Reca
         engine.traffic.heavy_read(large or reranks_here),
         engine.traffic.giving_way() if large else nullcontext(),
     ):
-        question, vector = await _understand(first, query, large)
-        return [await _recall(*each, question, vector, limit, large) for each in asked]
+        now = query.now or query.as_of or engine.clock()
+        lookups = [_lookup(*each, limit) for each in asked]
+
+        async def by_words() -> tuple[Reading, list[Found]]:
+            reading = await _aside(large, lambda: read_query(query.query, now.date()))
+            return reading, [await lookup.by_words(reading) for lookup in lookups]
+
+        vector, (reading, worded) = await asyncio.gather(_embedded(first, query), by_words())
+        intent = first.space.intent_of(reading, vector)
+        question = Question(reading, intent, needed_relations(reading, intent, first.schema), now)
+        return [
+            await _recall(
+                *each, question, vector, await _completed(lookup, found, vector, question), limit, large
+            )
+            for each, lookup, found in zip(asked, lookups, worded, strict=True)
+        ]
 
 
-async def _understand(tenant: Tenant, query: Query, large: bool) -> tuple[Question, Vector | None]:
-    now = query.now or query.as_of or tenant.engine.clock()
-    reading = await _aside(large, lambda: read_query(query.query, now.date()))
+def _lookup(tenant: Tenant, query: Query, limit: int) -> Lookup:
+    selection = Selection.of(query.filters, query.as_of, tenant.engine.clock(), tenant.schema)
+    return Lookup(tenant.reader, tenant.space.record, selection, limit, query.explain)
+
+
+async def _embedded(tenant: Tenant, query: Query) -> Vector | None:
     try:
-        vector = await tenant.space.embed_query(query.query)
+        return await tenant.space.embed_query(query.query)
     except (ModelUnavailable, ModelRefused):
-        vector = None
-    intent = tenant.space.intent_of(reading, vector)
-    return Question(reading, intent, needed_relations(reading, intent, tenant.schema), now), vector
+        return None
+
+
+async def _completed(lookup: Lookup, found: Found, vector: Vector | None, question: Question) -> Found:
+    if vector is not None:
+        await lookup.by_meaning(found, vector, question)
+    is_crowded = len(found.parts) >= CROWDING_PARTS and sum(found.eligible.values()) < lookup.wanted
+    if is_crowded and lookup.wanted < CROWDED_FETCH:
+        wider = replace(lookup, wanted=CROWDED_FETCH)
+        return await _completed(wider, await wider.by_words(question.reading), vector, question)
+    return found
 
 
 async def _recall(
-    tenant: Tenant, query: Query, question: Question, vector: Vector | None, limit: int, large: bool
+    tenant: Tenant,
+    query: Query,
+    question: Question,
+    vector: Vector | None,
+    found: Found,
+    limit: int,
+    large: bool,
 ) -> Recall:
     engine, reading = tenant.engine, question.reading
-    selection = Selection.of(query.filters, query.as_of, engine.clock(), tenant.schema)
     degraded, deep = ["embedding"] * (vector is None), query.mode == "deep"
-    fetch = partial(
-        candidates, tenant.reader, tenant.space.record, vector, question.intent, reading, selection
-    )
-    found = await fetch(limit, query.explain)
-    if len(found.parts) >= CROWDING_PARTS and sum(found.eligible.values()) < limit:
-        found = await fetch(CROWDED_FETCH, query.explain)
     recalled = Recall(tenant, query, [], found, question, degraded)
     if found.notes:
         await _rank(tenant, recalled, vector, max(limit, POOL if deep else CONTENDERS), large)
