@@ -2,7 +2,8 @@
 
 The systems run one after the other, with the same embedder and text and no LLM. For each conversation,
 each stores the notes, answers the questions once unmeasured, and answers them again on the clock.
-notegrove is called through HTTP, and the peers as libraries.
+notegrove is called through HTTP, and the peers as libraries. It also builds a context for each question, and stores
+the notes once more with its fact reader off.
 """
 
 import argparse
@@ -53,7 +54,10 @@ AGENT_MEMORY = Peer(
 class Result:
     system: str
     outcomes: list[Outcome]
+    findable_per_second: float
     notes_per_second: float
+    """Until all work on them is done."""
+    context_p50: float | None = None
 
     @property
     def recall(self) -> float:
@@ -69,23 +73,30 @@ class Result:
         return times[math.ceil(0.95 * len(times)) - 1]
 
 
-def measure_notegrove(conversations: list[Conversation], mode: str) -> Result:
+def measure_notegrove(conversations: list[Conversation], mode: str, read_facts: bool = True) -> Result:
     """Each mode has a service of its own, so that the hits of one do not rank the other."""
-    print(f"Measuring notegrove, {mode}", file=sys.stderr)
-    outcomes, seconds = [], 0.0
-    with running_service() as api:
-        # As for the peers, the first write is not on the clock.
-        api.load([{"content": "warm up"}])
+    system = f"notegrove, {mode}" + ("" if read_facts else ", reader off")
+    print(f"Measuring {system}", file=sys.stderr)
+    outcomes, contexts, storing, settling = [], [], 0.0, 0.0
+    with running_service(read_facts=read_facts) as api:
+        # As for the peers, the first write and search are not on the clock.
+        api.post("/v1/search", namespace=api.load([{"content": "warm up"}]), query="warm up", mode=mode)
         for conversation in conversations:
             started = time.perf_counter()
-            namespace = api.load(conversation.notes)
-            seconds += time.perf_counter() - started
-            warm_up = {"namespace": namespace, "now": conversation.now, "track_hits": False}
+            namespace = api.store(conversation.notes)
+            storing += time.perf_counter() - started
+            api.settle(namespace)
+            settling += time.perf_counter() - started
+            uncounted = {"namespace": namespace, "now": conversation.now, "track_hits": False}
             for question in conversation.answerable:
-                api.post("/v1/search", query=question.text, **warm_up)
-            api.post("/v1/search", query="warm up", mode=mode, **warm_up)
+                api.post("/v1/search", query=question.text, **uncounted)
             outcomes += ask(api, namespace, conversation, mode)
-    return Result(f"notegrove, {mode}", outcomes, _note_count(conversations) / seconds)
+            for question in conversation.answerable if mode == "fast" else ():
+                started = time.perf_counter()
+                api.post("/v1/context", query=question.text, **uncounted)
+                contexts.append(1000 * (time.perf_counter() - started))
+    count = _note_count(conversations)
+    return Result(system, outcomes, count / storing, count / settling, median(contexts) if contexts else None)
 
 
 def measure_peer(conversations: list[Conversation], peer: Peer) -> Result:
@@ -118,8 +129,8 @@ def measure_peer(conversations: list[Conversation], peer: Peer) -> Result:
         for conversation, reply in zip(conversations, replies, strict=True)
         for question, found in zip(conversation.answerable, reply["searches"], strict=True)
     ]
-    seconds = sum(reply["ingest_seconds"] for reply in replies)
-    return Result(peer.title, outcomes, _note_count(conversations) / seconds)
+    rate = _note_count(conversations) / sum(reply["ingest_seconds"] for reply in replies)
+    return Result(peer.title, outcomes, rate, rate)
 
 
 def _as_task(conversation: Conversation) -> dict:
@@ -136,23 +147,23 @@ def _note_count(conversations: list[Conversation]) -> int:
     return sum(len(conversation.notes) for conversation in conversations)
 
 
-def report(results: list[Result]) -> None:
-    print("| System | Questions | Recall@10 | Search p50, ms | Search p95, ms | Notes/s |")
+def report(ours: list[Result], mem0: Result, agent_memory: Result) -> None:
+    print("| System | Recall@10 | Search p50, ms | Search p95, ms | Notes/s, findable | Notes/s, all done |")
     print("|---|---|---|---|---|---|")
-    for result in results:
+    for result in (*ours, mem0, agent_memory):
         print(
-            f"| {result.system} | {len(result.outcomes)} | {result.recall:.3f} "
-            f"| {result.p50:.1f} | {result.p95:.1f} | {result.notes_per_second:.1f} |"
+            f"| {result.system} | {result.recall:.3f} | {result.p50:.1f} | {result.p95:.1f} "
+            f"| {result.findable_per_second:.1f} | {result.notes_per_second:.1f} |"
         )
-    mem0 = next(result for result in results if result.system == MEM0.title)
-    print(f"\nAgainst {mem0.system}, where higher is better:\n")
-    for result in results:
-        if result is not mem0:
-            print(
-                f"- {result.system}: recall {result.recall - mem0.recall:+.3f}, "
-                f"{mem0.p50 / result.p50:.2f} times the search speed (p50), "
-                f"{result.notes_per_second / mem0.notes_per_second:.2f} times the ingest rate"
-            )
+    print(f"\nOn {len(mem0.outcomes)} questions:\n")
+    for result in ours:
+        context = result.context_p50 and f"; context {result.context_p50 / result.p50:.2f} times its search's time"
+        print(
+            f"- {result.system}: search {mem0.p50 / result.p50:.2f} times as fast as {mem0.system}; "
+            f"notes findable {result.findable_per_second / agent_memory.findable_per_second:.2f} times as fast as "
+            f"{agent_memory.system}, and all done {result.notes_per_second / mem0.notes_per_second:.2f} times as "
+            f"fast as {mem0.system}{context or ''}"
+        )
 
 
 def main() -> None:
@@ -178,9 +189,11 @@ def main() -> None:
     ours = [
         measure_notegrove(conversations, mode) for mode in (["fast", "deep"] if options.deep else ["fast"])
     ]
-    results = ours + [measure_peer(conversations, peer) for peer in (MEM0, AGENT_MEMORY)]
-    report(results)
+    unread = measure_notegrove(conversations, "fast", read_facts=False)
+    peers = [measure_peer(conversations, peer) for peer in (MEM0, AGENT_MEMORY)]
+    report([*ours, unread], *peers)
     if options.plot:
+        results = ours + peers
         points = [Point(result.system, result.recall, result.p50, result in ours) for result in results]
         title = f"Recall against latency on LoCoMo, {len(results[0].outcomes):,} questions"
         options.plot.write_text(recall_against_latency(points, title), encoding="utf-8")

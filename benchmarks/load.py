@@ -1,18 +1,23 @@
-"""Mixed load on two API processes that share one Neo4j, and many namespaces: python -m benchmarks.load."""
+"""Mixed load on two API processes that share one Neo4j, and many namespaces: python -m benchmarks.load.
+
+With --baseline, a clone at another commit gets the same load first.
+"""
 
 import argparse
 import random
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
 from statistics import median, quantiles
 
 import psutil
 
 from benchmarks.filler import WHERE, WHO, sentence
-from benchmarks.service import Api, Refusal, running_service, shared_neo4j
-from notegrove.local.login import Login
+from benchmarks.service import Api, Refusal, running_service
+from notegrove.local.login import Login, read_login
 from tests.support.harness import cypher
 
 MIX = {
@@ -56,18 +61,59 @@ def act(api: Api, action: str, namespace: str, own: list[str], chance: random.Ra
         api.call("DELETE", f"/v1/notes/{own.pop(chance.randrange(len(own)))}?namespace={namespace}")
 
 
-def client(number: int, urls: list[str], finished: threading.Event) -> tuple[Counter, list[float]]:
-    chance, apis, own = random.Random(number), [Api(url) for url in urls], []
-    outcomes, seconds = Counter(), []
+@dataclass(frozen=True)
+class Request:
+    action: str
+    outcome: str
+    seconds: float
+
+
+def client(number: int, urls: list[str], finished: threading.Event) -> list[Request]:
+    chance, apis, own, requests = random.Random(number), [Api(url) for url in urls], [], []
     while not finished.is_set():
         [action], started = chance.choices(list(MIX), list(MIX.values())), time.perf_counter()
         try:
             act(chance.choice(apis), action, f"team-{number % SHARED_NAMESPACES}", own, chance)
-            outcomes["200"] += 1
+            outcome = "200"
         except Refusal as refusal:
-            outcomes["429" if refusal.status == 429 else f"{action}: {refusal}"] += 1
-        seconds.append(time.perf_counter() - started)
-    return outcomes, seconds
+            outcome = "429" if refusal.status == 429 else f"{action}: {refusal}"
+        requests.append(Request(action, outcome, time.perf_counter() - started))
+    return requests
+
+
+def p95(seconds: list[float]) -> float:
+    return quantiles(seconds, n=20)[-1]
+
+
+def under_load(apis: list[Api], clients: int, minutes: float) -> tuple[float, float]:
+    """The successful requests a second, and the p95 of all in seconds."""
+    finished, started = threading.Event(), time.perf_counter()
+    with ThreadPoolExecutor(clients) as pool:
+        running = [pool.submit(client, n, [api.url for api in apis], finished) for n in range(clients)]
+        try:
+            time.sleep(60 * minutes)
+        finally:
+            finished.set()
+    elapsed, requests = time.perf_counter() - started, [one for each in running for one in each.result()]
+    outcomes, times = Counter(request.outcome for request in requests), defaultdict(list)
+    for request in requests:
+        times[request.action].append(request.seconds)
+    times["all"] = [request.seconds for request in requests]
+    print("| Action | Requests | p50, ms | p95, ms |\n|---|---|---|---|")
+    for action in (*MIX, "all"):
+        own = times[action]
+        print(f"| {action} | {len(own):,} | {1000 * median(own):.0f} | {1000 * p95(own):.0f} |")
+    held = [psutil.Process(api.pid).memory_info().rss // 2**20 for api in apis]
+    print(f"{outcomes['200'] / elapsed:.1f} a second: {dict(outcomes)}. The processes hold {held} MB", flush=True)
+    return outcomes["200"] / elapsed, p95(times["all"])
+
+
+def after_load(api: Api) -> None:
+    namespaces, started = [f"team-{number}" for number in range(SHARED_NAMESPACES)], time.perf_counter()
+    waiting = sum(sum(api.call("GET", f"/v1/status?namespace={n}")["jobs"].values()) for n in namespaces)
+    for namespace in namespaces:
+        api.settle(namespace)
+    print(f"{waiting:,} jobs were left, and done {time.perf_counter() - started:.0f} s later", flush=True)
 
 
 def many_namespaces(apis: list[Api], login: Login, count: int) -> None:
@@ -87,37 +133,31 @@ def many_namespaces(apis: list[Api], login: Login, count: int) -> None:
     print(f"Indexes: {len(before)} before {count:,} namespaces, and {len(after)} after", flush=True)
 
 
+def measure(options: argparse.Namespace, checkout: Path | None) -> tuple[float, float]:
+    print(f"\nMeasuring {checkout or 'this checkout'}", flush=True)
+    with running_service(checkout=checkout) as first:
+        login = read_login(first.data_dir)
+        with running_service(checkout=checkout, neo4j_uri=login.uri, neo4j_password=login.password) as second:
+            result = under_load([first, second], options.clients, options.minutes)
+            after_load(first)
+            if options.namespaces and not checkout:
+                many_namespaces([first, second], login, options.namespaces)
+    return result
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--minutes", type=int, default=10)
+    parser.add_argument("--minutes", type=float, default=3)
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--namespaces", type=int, default=3000)
+    parser.add_argument("--baseline", type=Path, metavar="CLONE")
     options = parser.parse_args()
-    with shared_neo4j() as neo4j, running_service(**neo4j) as first, running_service(**neo4j) as second:
-        finished = threading.Event()
-        with ThreadPoolExecutor(options.clients) as pool:
-            clients = [
-                pool.submit(client, n, [first.url, second.url], finished) for n in range(options.clients)
-            ]
-            try:
-                for minute in range(1, options.minutes + 1):
-                    time.sleep(60)
-                    held = [psutil.Process(api.pid).memory_info().rss // 2**20 for api in (first, second)]
-                    print(f"Minute {minute}: {held[0]} and {held[1]} MB", flush=True)
-            finally:
-                finished.set()
-        seconds = [one for each in clients for one in each.result()[1]]
-        print(dict(sum((each.result()[0] for each in clients), Counter())))
-        print(
-            f"p50 {1000 * median(seconds):.0f} ms, p95 {1000 * quantiles(seconds, n=20)[-1]:.0f} ms",
-            flush=True,
-        )
-        if options.namespaces:
-            many_namespaces(
-                [first, second],
-                Login(neo4j["neo4j_uri"], "neo4j", neo4j["neo4j_password"], ""),
-                options.namespaces,
-            )
+    if options.baseline and not (options.baseline / "service" / "notegrove").is_dir():
+        parser.error(f"{options.baseline} is not a clone of notegrove")
+    before = options.baseline and measure(options, options.baseline)
+    rate, tail = measure(options, None)
+    if before:
+        print(f"Against the baseline: {rate / before[0]:.2f} times the rate, {tail / before[1]:.2f} times the p95")
 
 
 if __name__ == "__main__":

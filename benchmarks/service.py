@@ -46,7 +46,12 @@ class Api:
         return self.call("POST", path, body)
 
     def load(self, notes: list[dict], namespace: str | None = None) -> str:
-        """Stores the notes in a new namespace, and returns it once its jobs have settled."""
+        """Stores the notes, and returns their namespace once its jobs have settled."""
+        self.settle(namespace := self.store(notes, namespace))
+        return namespace
+
+    def store(self, notes: list[dict], namespace: str | None = None) -> str:
+        """In a new namespace, unless one is named. The notes can be found when this returns."""
         namespace = namespace or f"benchmark-{secrets.token_hex(4)}"
         for start in range(0, len(notes), 1000):
             results = self.post("/v1/notes", namespace=namespace, notes=notes[start : start + 1000])[
@@ -54,7 +59,6 @@ class Api:
             ]
             if refused := [result for result in results if result["status"] == "refused"]:
                 raise RuntimeError(f"a note was refused: {refused[0]}")
-        self.settle(namespace)
         return namespace
 
     def labels(self, namespace: str) -> dict[str, str]:
@@ -81,15 +85,17 @@ class Api:
 
 
 @contextmanager
-def running_service(url: str | None = None, **settings: object) -> Iterator[Api]:
+def running_service(url: str | None = None, checkout: Path | None = None, **settings: object) -> Iterator[Api]:
+    """`checkout` is a clone at another commit, whose service then runs in this environment."""
     if url:
         yield Api(url)
         return
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Service(Path(folder) / "data", neo4j_java_options="", **settings) as service,
-    ):
-        yield Api(service.url, service.process.pid, service.data_dir)
+    with tempfile.TemporaryDirectory() as folder:
+        service = Service(Path(folder) / "data", **{"neo4j_java_options": ""} | settings)
+        if checkout:
+            service.variables["PYTHONPATH"] = str(checkout.resolve() / "service")
+        with service:
+            yield Api(service.url, service.process.pid, service.data_dir)
 
 
 @contextmanager

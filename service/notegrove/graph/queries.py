@@ -15,7 +15,7 @@ SLOTS = ("a", "b")
 
 @cache
 def named_queries() -> dict[str, str]:
-    queries = {}
+    queries: dict[str, str] = {}
     for path in sorted(bundled("cypher").glob("*.cypher")):
         queries |= _queries_in(path.stem, path.read_text(encoding="utf-8"))
     return queries

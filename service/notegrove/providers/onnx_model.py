@@ -21,11 +21,13 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from notegrove.contract.errors import StartupError
+from notegrove.domain.budgets import within_budget
 
 log = logging.getLogger(__name__)
 
 Kind = Literal["embedder", "reranker"]
-BATCH = 8
+# About 150 tokens. A larger batch outgrows the processor's cache, and takes longer for each text.
+BATCH_BYTES = 600
 # The other half of the cores is Neo4j's.
 THREADS = max(1, min(4, (os.cpu_count() or 2) // 2))
 # Part of the cache folder's name: raise it when a conversion would come out differently.
@@ -83,8 +85,7 @@ def yielding_threads(count: int, name: str) -> ThreadPoolExecutor:
 def batches_by_length(texts: Sequence[str]) -> Iterator[list[int]]:
     """Positions of the texts, in groups of like length so that little work goes into padding."""
     order = sorted(range(len(texts)), key=lambda position: len(texts[position]))
-    for start in range(0, len(order), BATCH):
-        yield order[start : start + BATCH]
+    return within_budget(order, lambda position: len(texts[position].encode()) + 20, BATCH_BYTES)
 
 
 def model_folder(kind: str, name: str, cache_dir: Path) -> Path:
