@@ -1,4 +1,4 @@
-"""How much may come in: the size of a body, and the requests and bytes in hand at once."""
+"""How much may come in: the size of a body, the requests and bytes in hand at once, and whose turn it is."""
 
 import asyncio
 from collections import Counter, deque
@@ -11,10 +11,12 @@ from notegrove.api.failures import failure_of
 from notegrove.contract import limits
 from notegrove.contract.errors import NotegroveError, TooLarge, TooManyRequests, TooSlow
 from notegrove.domain.access import Grant
+from notegrove.runtime.turns import Turns
 
 _TOO_LARGE = (
     f"the body is over {limits.BODY_BYTES // 2**20} MB; send fewer notes at a time, or use `notegrove import`"
 )
+_READING_POSTS = ("/v1/search", "/v1/context", "/v1/profile", "/v1/graph/query")
 
 
 class _Allowance:
@@ -40,8 +42,9 @@ class _Allowance:
 
 
 class Admission:
-    def __init__(self, app: ASGIApp, max_requests: int) -> None:
+    def __init__(self, app: ASGIApp, max_requests: int, turns: Turns) -> None:
         self._app = app
+        self._turns = turns
         self._requests = _Allowance(max_requests, "requests")
         self._bytes = _Allowance(limits.BODY_BYTES_AT_ONCE, "bytes of bodies")
 
@@ -66,7 +69,9 @@ class Admission:
             async def replay() -> Message:
                 return body.popleft() if body else await receive()
 
-            await self._app(scope, replay, send)
+            reads = scope["method"] == "GET" or scope["path"] in _READING_POSTS
+            async with self._turns.taking((grant.actor, reads)):
+                await self._app(scope, replay, send)
 
     async def _read(self, receive: Receive, grant: Grant, held: ExitStack) -> deque[Message]:
         """A body that comes in chunks states no length, so it is counted as it arrives."""

@@ -43,7 +43,7 @@ def create_app(engine: Engine, settings: Settings) -> FastAPI:
     app.state.engine = engine
     app.state.keyring = keyring = Keyring(engine, settings.api_key)
     # The last one added is the first that a request meets.
-    app.add_middleware(Admission, max_requests=settings.max_requests)
+    app.add_middleware(Admission, max_requests=settings.max_requests, turns=engine.traffic.turns)
     app.add_middleware(
         Guard, keyring=keyring, on_loopback=is_loopback(settings.host), allowed_hosts=settings.allowed_hosts
     )

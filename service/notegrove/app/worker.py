@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -26,6 +27,8 @@ BATCHES = {Lane.QUICK: (100, 20), Lane.EMBED: (1, 1), Lane.READ: (16, 16), Lane.
 POLL_SECONDS = 1.0
 # After being woken, a worker waits this long, so that writes in quick succession share a batch.
 GATHER_SECONDS = 0.1
+# While requests queue or an import is being stored, a lane does one batch in this time.
+LONGEST_DEFERRAL_SECONDS = 20
 MOST_ATTEMPTS = 5
 # Crashes use up attempts too, but they are rarely the job's fault.
 MOST_CLAIMS = 20
@@ -72,6 +75,7 @@ class Worker:
     async def _serve(self, lane: Lane) -> None:
         with self._engine.doorbell.listening() as rung:
             while not self._stopping:
+                await self._lull(lane)
                 rung.clear()
                 try:
                     async with self._engine.traffic.giving_way():
@@ -85,6 +89,15 @@ class Worker:
                     async with asyncio.timeout(POLL_SECONDS):
                         await rung.wait()
                     await asyncio.sleep(GATHER_SECONDS)
+
+    async def _lull(self, lane: Lane) -> None:
+        """An import is stored before its jobs begin, so that all of it can be found sooner."""
+        deadline = time.monotonic() + LONGEST_DEFERRAL_SECONDS
+        traffic, waits_for_imports = self._engine.traffic, lane in (Lane.QUICK, Lane.BACKLOG)
+        while not self._stopping and time.monotonic() < deadline:
+            if not (traffic.turns.is_crowded or (waits_for_imports and traffic.is_importing)):
+                return
+            await asyncio.sleep(GATHER_SECONDS)
 
     async def _work_once(self, lane: Lane) -> bool:
         """Does one batch of the next namespace in turn. False if nothing is due."""

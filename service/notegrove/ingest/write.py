@@ -32,8 +32,11 @@ async def write_notes(
 ) -> list[WriteResult]:
     """A result for each note, in order. If an outage cuts the request short, the rest is refused."""
     masking = mask_secrets and tenant.engine.policies.mask_secrets
-    if not sent or any(total > LIGHT for total in accumulate(map(_weight, sent))):
-        return await _write(tenant, sent, masking, heavy=bool(sent))
+    if not sent:
+        return []
+    if any(total > LIGHT for total in accumulate(map(_weight, sent))):
+        with tenant.engine.traffic.importing():
+            return await _write(tenant, sent, masking, heavy=True)
 
     async def shared(requests: list[Sequence[NewNote]]) -> list[list[WriteResult]]:
         results = iter(await _write(tenant, list(chain(*requests)), masking, heavy=False))

@@ -1,10 +1,13 @@
 """How requests and background work in one process get along."""
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+
+from notegrove.runtime.turns import Turns
 
 # Searches count as going on for this long after the last one.
 BUSY_SECONDS = 0.3
@@ -19,7 +22,9 @@ LIGHT_CHARACTERS = 20_000
 
 class Traffic:
     def __init__(self) -> None:
-        self._last_search = -BUSY_SECONDS
+        self.turns = Turns()
+        self._last_search = self._last_import = -math.inf
+        self._imports = 0
         self._writes, self._reads = asyncio.Semaphore(HEAVY_AT_ONCE), asyncio.Semaphore(HEAVY_AT_ONCE)
 
     def note_search(self) -> None:
@@ -43,6 +48,18 @@ class Traffic:
 
     def heavy_body(self) -> AbstractAsyncContextManager[None]:
         return self._writes
+
+    @contextmanager
+    def importing(self) -> Iterator[None]:
+        self._imports += 1
+        try:
+            yield
+        finally:
+            self._imports, self._last_import = self._imports - 1, time.monotonic()
+
+    @property
+    def is_importing(self) -> bool:
+        return self._imports > 0 or time.monotonic() - self._last_import < BUSY_SECONDS / 3
 
     @asynccontextmanager
     async def giving_way(self) -> AsyncIterator[None]:
