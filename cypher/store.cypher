@@ -18,6 +18,12 @@ RETURN true AS swapped
 // name: await_indexes
 UNWIND $names AS name CALL db.awaitIndex(name, 86400)
 
+// A query that names what the store has never held is planned again when that appears, which takes up to seconds.
+// name: create_names
+CALL () { UNWIND $labels AS name CALL db.createLabel(name) }
+CALL () { UNWIND $types AS name CALL db.createRelationshipType(name) }
+CALL () { UNWIND $keys AS name CALL db.createProperty(name) }
+
 // name: ping
 RETURN 1 AS alive
 

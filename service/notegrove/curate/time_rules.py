@@ -29,4 +29,5 @@ async def apply_time_rules(engine: Engine) -> None:
                     namespace, partial(facts.rebuild, touched=Touched(engine.schema, dict.fromkeys(page)))
                 )
                 after = page[-1]
-    await store.update(database, time_rules=rules)
+    if applied != rules:
+        await store.update(database, time_rules=rules)

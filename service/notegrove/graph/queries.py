@@ -42,6 +42,20 @@ def query_text(name: str, slot: str | None = None) -> str:
     return LANGUAGE + text
 
 
+def names_in_queries() -> dict[str, list[str]]:
+    """The labels, relationship types and property keys that the queries name, and a few keys of mere maps."""
+    text = "\n".join(query_text(name, slot) for name in named_queries() for slot in SLOTS)
+    patterns = {
+        "labels": r"[:|!]([A-Z][a-z]\w*)",
+        "types": r"[:|!]([A-Z_]+)\b",
+        "keys": r"\.([a-z_]+)\b(?![.(])|\b([a-z_]+): ",
+    }
+    return {
+        kind: sorted({"".join(found.groups("")) for found in re.finditer(pattern, text)})
+        for kind, pattern in patterns.items()
+    }
+
+
 def migrations() -> dict[int, list[str]]:
     """The statements of each numbered migration, in order."""
     return {

@@ -5,18 +5,20 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from notegrove.contract.curation import NamespaceSummary
+from notegrove.contract.ids import digest
 from notegrove.contract.notes import JobCounts, Status
 from notegrove.domain.access import ADMIN, Grant
 from notegrove.domain.versions import check_format, check_neo4j
 from notegrove.graph.database import Database, Reader, native
-from notegrove.graph.queries import migrations, store_format
+from notegrove.graph.queries import migrations, names_in_queries, query_text, store_format
 
 
 async def migrate(database: Database) -> None:
     """Brings the store to this program's format. Every statement is safe to run twice."""
     version = await database.server_version()
     check_neo4j(version, database.uri)
-    found = (await read(database)).get("format", 0)
+    record = await read(database)
+    found = record.get("format", 0)
     check_format(found, store_format())
     for number, statements in migrations().items():
         if number > found:
@@ -28,7 +30,11 @@ async def migrate(database: Database) -> None:
     for name, statement in _declared_indexes().items():
         if name not in present:
             await database.define(statement)
-    await update(database, neo4j_version=version)
+    names = names_in_queries()
+    noted = {"neo4j_version": version, "names": digest(names)}
+    if not noted.items() <= record.items():
+        await database.define(query_text("store.create_names"), **names)
+        await update(database, **noted)
 
 
 async def read(database: Database) -> dict[str, Any]:

@@ -29,6 +29,7 @@ OPTIONS = (
     "--enable-native-access=ALL-UNNAMED",
     "--sun-misc-unsafe-memory-access=allow",
     "-Dio.netty.tryReflectionSetAccessible=true",
+    "-Dio.netty.leakDetection.level=disabled",
     "-Dlog4j2.disable.jmx=true",
     "-Djava.awt.headless=true",
     "-Duser.language=en",
