@@ -157,7 +157,9 @@ def report(ours: list[Result], mem0: Result, agent_memory: Result) -> None:
         )
     print(f"\nOn {len(mem0.outcomes)} questions:\n")
     for result in ours:
-        context = result.context_p50 and f"; context {result.context_p50 / result.p50:.2f} times its search's time"
+        context = (
+            result.context_p50 and f"; context {result.context_p50 / result.p50:.2f} times its search's time"
+        )
         print(
             f"- {result.system}: search {mem0.p50 / result.p50:.2f} times as fast as {mem0.system}; "
             f"notes findable {result.findable_per_second / agent_memory.findable_per_second:.2f} times as fast as "

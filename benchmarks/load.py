@@ -104,7 +104,10 @@ def under_load(apis: list[Api], clients: int, minutes: float) -> tuple[float, fl
         own = times[action]
         print(f"| {action} | {len(own):,} | {1000 * median(own):.0f} | {1000 * p95(own):.0f} |")
     held = [psutil.Process(api.pid).memory_info().rss // 2**20 for api in apis]
-    print(f"{outcomes['200'] / elapsed:.1f} a second: {dict(outcomes)}. The processes hold {held} MB", flush=True)
+    print(
+        f"{outcomes['200'] / elapsed:.1f} a second: {dict(outcomes)}. The processes hold {held} MB",
+        flush=True,
+    )
     return outcomes["200"] / elapsed, p95(times["all"])
 
 
@@ -157,7 +160,9 @@ def main() -> None:
     before = options.baseline and measure(options, options.baseline)
     rate, tail = measure(options, None)
     if before:
-        print(f"Against the baseline: {rate / before[0]:.2f} times the rate, {tail / before[1]:.2f} times the p95")
+        print(
+            f"Against the baseline: {rate / before[0]:.2f} times the rate, {tail / before[1]:.2f} times the p95"
+        )
 
 
 if __name__ == "__main__":

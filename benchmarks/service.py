@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from notegrove.app.rehearsal import make_start_cache
 from notegrove.config.settings import Settings
 from notegrove.local.server import LocalNeo4j
 from tests.support.harness import Service
@@ -84,12 +85,20 @@ class Api:
             time.sleep(max(0.1, min(5.0, (time.monotonic() - started) / 50)))
 
 
+def prepare_machine() -> None:
+    """As one on which the service has run before. Otherwise it would make its start cache while it is measured."""
+    make_start_cache(Settings().cache_dir)
+
+
 @contextmanager
-def running_service(url: str | None = None, checkout: Path | None = None, **settings: object) -> Iterator[Api]:
+def running_service(
+    url: str | None = None, checkout: Path | None = None, **settings: object
+) -> Iterator[Api]:
     """`checkout` is a clone at another commit, whose service then runs in this environment."""
     if url:
         yield Api(url)
         return
+    prepare_machine()
     with tempfile.TemporaryDirectory() as folder:
         service = Service(Path(folder) / "data", **{"neo4j_java_options": ""} | settings)
         if checkout:
@@ -101,6 +110,7 @@ def running_service(url: str | None = None, checkout: Path | None = None, **sett
 @contextmanager
 def shared_neo4j() -> Iterator[dict[str, str]]:
     """Settings for several services, one after the other, on one fresh Neo4j."""
+    prepare_machine()
     with tempfile.TemporaryDirectory() as folder:
         server = LocalNeo4j(Path(folder), Settings().cache_dir)
         try:

@@ -41,9 +41,10 @@ def launched(
         page_cache=settings.neo4j_page_cache,
         java_options=settings.neo4j_java_options.split(),
         aside=aside,
+        cached_start=settings.neo4j_start_cache,
     )
     try:
-        yield _with_login(settings, server.launch(password)), server
+        yield with_login(settings, server.launch(password)), server
     finally:
         server.stop()
 
@@ -54,7 +55,7 @@ def running_neo4j(settings: Settings) -> Settings:
         return settings
     login = existing_login(settings.data_dir)
     check_same_release(settings.data_dir, store_format())
-    return _with_login(settings, login)
+    return with_login(settings, login)
 
 
 def existing_login(data_dir: Path) -> Login:
@@ -91,6 +92,6 @@ def connect(settings: Settings) -> Database:
     )
 
 
-def _with_login(settings: Settings, login: Login) -> Settings:
+def with_login(settings: Settings, login: Login) -> Settings:
     address = {"neo4j_uri": login.uri, "neo4j_user": login.user, "neo4j_password": login.password}
     return settings.model_copy(update={**address, "neo4j_database": "neo4j"})

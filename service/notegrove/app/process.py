@@ -1,5 +1,6 @@
 """What every process that works on the store sets up first."""
 
+import gc
 import signal
 import sys
 
@@ -19,3 +20,5 @@ def prepare_process(log_format: LogFormat, log_level: str) -> None:
     sys.setswitchinterval(0.0001)
     # After each of a search's small products, NumPy's other threads would spin on the cores that Neo4j needs.
     threadpool_limits(1, "blas")
+    # At Python's 700 objects, the collector would run all through the imports, and several times in each search.
+    gc.set_threshold(20_000)

@@ -5,32 +5,29 @@ import gc
 import logging
 import signal
 import socket
-from collections.abc import Coroutine
-from contextlib import nullcontext, suppress
-from dataclasses import replace
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, nullcontext, suppress
 from types import FrameType
 
 import uvicorn
 from uvicorn.loops.auto import auto_loop_factory
 
 from notegrove.api.http import create_app
+from notegrove.app.demo import DEMO_NAMESPACE, load_demo
 from notegrove.app.listening import explaining_port_failures
 from notegrove.app.neo4j import running_neo4j
 from notegrove.app.process import prepare_process
+from notegrove.app.rehearsal import rehearse_later
 from notegrove.app.timers import running_timers
 from notegrove.app.wiring import make_timers, make_worker, open_engine
-from notegrove.bundled import bundled
 from notegrove.config.settings import Settings
 from notegrove.contract.base import DEFAULT_NAMESPACE
 from notegrove.curate.reindexing import reindex
 from notegrove.curate.time_rules import apply_time_rules
 from notegrove.domain.access import ADMIN
-from notegrove.formats.jsonl import Entry, read_notes
-from notegrove.graph import store
 from notegrove.local.pid_file import announcing
 from notegrove.local.server import LocalNeo4j
 from notegrove.mcp.http import serving_mcp
-from notegrove.memory.memory import Memory
 from notegrove.recall.hits import flush_hits
 from notegrove.recall.search import warm_up
 from notegrove.runtime.engine import Engine
@@ -38,10 +35,7 @@ from notegrove.runtime.tenant import Tenant
 
 log = logging.getLogger(__name__)
 
-DEMO_NAMESPACE = "demo"
 SHUTDOWN_SECONDS = 60
-# Python's 700 would run the collector several times in each search, whose objects all go at its end.
-COLLECT_AFTER_OBJECTS = 20_000
 
 
 def listen(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.socket, demo: bool) -> None:
@@ -88,8 +82,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         await reindex(engine.database)
         await apply_time_rules(engine)
         if demo:
-            await _load_demo(engine)
-        await warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))
+            await load_demo(engine)
         config = uvicorn.Config(
             app := create_app(engine, settings),
             log_config=None,
@@ -101,7 +94,6 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
         )
         # What is loaded by now stays, so the collector need not look at it again.
         gc.freeze()
-        gc.set_threshold(COLLECT_AFTER_OBJECTS)
         with explaining_port_failures(settings):
             listener.listen(config.backlog)
         log.info("notegrove is ready at http://%s:%s", *listener.getsockname()[:2])
@@ -112,21 +104,27 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
             serving_mcp(app),
             running_timers(make_timers(engine, neo4j)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
+            _preparing(engine, settings, neo4j),
         ):
-            fetching = asyncio.create_task(engine.reranker.prepare()) if engine.reranker else None
             try:
                 with announcing(settings.data_dir):
                     await _Server(config).serve([listener])
             finally:
-                if fetching:
-                    fetching.cancel()
                 await flush_hits(engine)
 
 
-async def _load_demo(engine: Engine) -> None:
-    """Only once, so that demo notes that were erased stay erased."""
-    if not (await store.read(engine.database)).get("demo_loaded"):
-        entries = (entry for path in sorted(bundled("seeds").glob("*.jsonl")) for entry in read_notes(path))
-        demo = Memory(engine, replace(ADMIN, actor="demo"), DEMO_NAMESPACE)
-        await demo.add_many([entry.note for entry in entries if isinstance(entry, Entry)])
-        await store.update(engine.database, demo_loaded=True)
+@asynccontextmanager
+async def _preparing(engine: Engine, settings: Settings, neo4j: LocalNeo4j | None) -> AsyncIterator[None]:
+    """What makes later requests quicker, and which none needs to wait for."""
+    steps = [warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))]
+    if engine.reranker:
+        steps.append(engine.reranker.prepare())
+    if neo4j and settings.neo4j_start_cache:
+        steps.append(rehearse_later(neo4j, settings.cache_dir))
+    tasks = list(map(asyncio.create_task, steps))
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -28,6 +28,7 @@ from notegrove.graph import store
 from notegrove.graph.jobs import Kind
 from notegrove.local.server import LocalNeo4j
 from notegrove.memory.admin import Admin
+from notegrove.providers.embedder import Embedder
 from notegrove.recall.hits import FLUSH_SECONDS, flush_hits
 from notegrove.runtime.engine import Engine, LlmWindow
 from notegrove.runtime.expiries import LOOK_SECONDS
@@ -37,7 +38,9 @@ PING_SECONDS = 5
 
 
 @asynccontextmanager
-async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) -> AsyncIterator[Engine]:
+async def open_engine(
+    settings: Settings, starting: LocalNeo4j | None = None, embedder: Embedder | None = None
+) -> AsyncIterator[Engine]:
     schema = load_schema(settings.schema_file)
     async with AsyncExitStack() as stack:
         database = connect(settings)
@@ -45,7 +48,7 @@ async def open_engine(settings: Settings, starting: LocalNeo4j | None = None) ->
         # Our own Neo4j takes a while, so the models load meanwhile. Another's is checked first, to fail fast.
         if not starting:
             await store.migrate(database)
-        embedder = await asyncio.to_thread(make_embedder, settings)
+        embedder = embedder or await asyncio.to_thread(make_embedder, settings)
         reranker = await asyncio.to_thread(make_reranker, settings)
         chat, fact_reader = make_chat(settings), make_fact_reader(settings)
         for model in (reranker, chat, fact_reader):

@@ -61,11 +61,11 @@ def spawn(arguments: Sequence[str], *, home: Path, jar_dir: Path, log: Path) -> 
         )
 
 
-def end(process: subprocess.Popen[bytes]) -> None:
+def end(process: subprocess.Popen[bytes], grace_seconds: float) -> None:
     """Ask, then insist. Windows can only insist, and Neo4j then recovers from its log."""
     process.terminate()
     try:
-        process.wait(GRACE_SECONDS)
+        process.wait(grace_seconds)
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()

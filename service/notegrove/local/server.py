@@ -17,6 +17,7 @@ from notegrove.local.download import fetch_jars
 from notegrove.local.jars import NEO4J_VERSION, jar_directory, pinned_jars
 from notegrove.local.login import Login, create_private, login_file, neo4j_home, read_login, write_login
 from notegrove.local.ports import LOOPBACK, reserve_port
+from notegrove.local.start_cache import StartCache
 
 __all__ = ["NEO4J_VERSION", "LocalNeo4j"]
 
@@ -51,7 +52,10 @@ class LocalNeo4j:
         page_cache: str = "512m",
         java_options: Sequence[str] = (),
         aside: bool = False,
+        cached_start: bool = True,
+        record: Path | None = None,
     ) -> None:
+        """`record` is where Java notes what this run needed, to make a start cache from."""
         self._data_dir = data_dir.resolve()
         self._home = neo4j_home(self._data_dir)
         self._log = self._home / "logs" / "console.log"
@@ -63,6 +67,7 @@ class LocalNeo4j:
         self._java_options = [f"-Xmx{heap}", *java_options]
         self._page_cache = page_cache
         self._aside = aside
+        self._cached_start, self._record = cached_start and not record, record
         self._ports = ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
         self._supervisor: threading.Thread | None = None
@@ -75,6 +80,10 @@ class LocalNeo4j:
         """Java's process id, or None while it is not running."""
         process = self._process
         return process.pid if process and process.poll() is None else None
+
+    @property
+    def start_cache(self) -> StartCache:
+        return StartCache(self._jar_dir)
 
     def launch(self, first_password: str | None = None) -> Login:
         """Start Neo4j and return without waiting for it. The login holds until `stop`."""
@@ -108,7 +117,7 @@ class LocalNeo4j:
                 break
             if time.monotonic() > deadline:
                 raise self._failure(f"Neo4j was not ready after {READY_TIMEOUT_SECONDS} seconds")
-            time.sleep(0.1)
+            time.sleep(0.05)
         self._first_start_flag.unlink(missing_ok=True)
         if self._supervisor is None:
             self._supervisor = threading.Thread(target=self._supervise, name="neo4j-supervisor", daemon=True)
@@ -125,11 +134,11 @@ class LocalNeo4j:
             self._silences = 0
             process.kill()
 
-    def stop(self) -> None:
+    def stop(self, grace_seconds: float = java.GRACE_SECONDS) -> None:
         self._stopped.set()
         with self._process_lock:
             if self._process:
-                java.end(self._process)
+                java.end(self._process, grace_seconds)
             self._process = None
             self._ports.close()
         supervisor, self._supervisor = self._supervisor, None
@@ -185,7 +194,8 @@ class LocalNeo4j:
 
     def _spawn_server(self) -> None:
         directories = f"--home-dir={self._home}", f"--config-dir={self._home / 'conf'}"
-        self._spawn("org.neo4j.server.Neo4jCommunity", *directories, "--console-mode")
+        recording = StartCache.recording_to(self._record) if self._record else []
+        self._spawn(*recording, "org.neo4j.server.Neo4jCommunity", *directories, "--console-mode")
 
     def _spawn(self, *arguments: str) -> subprocess.Popen[bytes] | None:
         with self._process_lock:
@@ -193,8 +203,12 @@ class LocalNeo4j:
                 return None
             if self._log.exists():
                 shutil.copyfile(self._log, self._log.with_suffix(".previous.log"))
+            cached = self.start_cache.options if self._cached_start else []
             self._process = java.spawn(
-                [*self._java_options, *arguments], home=self._home, jar_dir=self._jar_dir, log=self._log
+                [*cached, *self._java_options, *arguments],
+                home=self._home,
+                jar_dir=self._jar_dir,
+                log=self._log,
             )
             return self._process
 

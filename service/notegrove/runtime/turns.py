@@ -37,7 +37,7 @@ class Saturation:
 
 
 class Turns:
-    """Groups take turns, and within one the first to come goes first. Those who wait for others' machines never queue."""
+    """Groups take turns, and within one the first to come goes first."""
 
     def __init__(self, is_saturated: Callable[[], bool] | None = None) -> None:
         self._is_saturated = is_saturated or Saturation()
