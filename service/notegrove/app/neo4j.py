@@ -1,16 +1,15 @@
-"""Which Neo4j a process works on: the configured one, or the data directory's own."""
+"""Which Neo4j a process works on: the configured one, or the data directory's own.
+
+It imports no driver, so that Neo4j can be launched before the slow imports.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 from notegrove.config.settings import Settings
 from notegrove.contract.errors import StartupError
-from notegrove.contract.times import system_clock
-from notegrove.graph.database import Database
 from notegrove.graph.queries import store_format
-from notegrove.local.disk import check_room
 from notegrove.local.homes import check_same_release, prepare_home
 from notegrove.local.lock import is_in_use, lock_data_dir
 from notegrove.local.login import Login, read_login
@@ -76,20 +75,6 @@ def any_neo4j(settings: Settings) -> Iterator[Settings]:
         assert server
         server.wait_until_ready()
         yield started
-
-
-def connect(settings: Settings) -> Database:
-    # Only the built-in Neo4j's disk can be seen from here.
-    login = read_login(settings.data_dir) if settings.data_dir.is_dir() else None
-    is_own = login and login.uri == settings.neo4j_uri
-    return Database(
-        settings.neo4j_uri or "",
-        settings.neo4j_user,
-        settings.neo4j_password or "",
-        settings.neo4j_database,
-        system_clock,
-        partial(check_room, settings.data_dir, settings.min_free_megabytes) if is_own else None,
-    )
 
 
 def with_login(settings: Settings, login: Login) -> Settings:

@@ -4,8 +4,6 @@ import gc
 import signal
 import sys
 
-from threadpoolctl import threadpool_limits
-
 from notegrove.runtime.logs import LogFormat, start_logging
 
 
@@ -18,7 +16,5 @@ def prepare_process(log_format: LogFormat, log_level: str) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # A thread that analyses an import would otherwise keep a search waiting 5 ms at each of its steps.
     sys.setswitchinterval(0.0001)
-    # After each of a search's small products, NumPy's other threads would spin on the cores that Neo4j needs.
-    threadpool_limits(1, "blas")
     # At Python's 700 objects, the collector would run all through the imports, and several times in each search.
     gc.set_threshold(20_000)

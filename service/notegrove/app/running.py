@@ -15,6 +15,7 @@ from uvicorn.loops.auto import auto_loop_factory
 from notegrove.api.http import create_app
 from notegrove.app.demo import DEMO_NAMESPACE, load_demo
 from notegrove.app.listening import explaining_port_failures
+from notegrove.app.mcp_route import serving_mcp
 from notegrove.app.neo4j import running_neo4j
 from notegrove.app.process import prepare_process
 from notegrove.app.rehearsal import rehearse_later
@@ -27,7 +28,6 @@ from notegrove.curate.time_rules import apply_time_rules
 from notegrove.domain.access import ADMIN
 from notegrove.local.pid_file import announcing
 from notegrove.local.server import LocalNeo4j
-from notegrove.mcp.http import serving_mcp
 from notegrove.recall.hits import flush_hits
 from notegrove.recall.search import warm_up
 from notegrove.runtime.engine import Engine

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
+from notegrove.app.connecting import connect
 from notegrove.app.models import make_embedder
-from notegrove.app.neo4j import any_neo4j, connect, existing_login, launched
+from notegrove.app.neo4j import any_neo4j, existing_login, launched
 from notegrove.app.spaces import measure, recorded_embedder, with_embedder
 from notegrove.config.settings import Settings
 from notegrove.contract.errors import InvalidRequest

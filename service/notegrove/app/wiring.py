@@ -7,9 +7,11 @@ from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 
+from threadpoolctl import threadpool_limits
+
+from notegrove.app.connecting import connect
 from notegrove.app.intents import LEARN_SECONDS, IntentLearner
 from notegrove.app.models import make_chat, make_embedder, make_fact_reader, make_reranker
-from notegrove.app.neo4j import connect
 from notegrove.app.spaces import Follower, open_space
 from notegrove.app.timers import Timer, running_timers
 from notegrove.app.worker import Handler, Worker
@@ -41,6 +43,8 @@ PING_SECONDS = 5
 async def open_engine(
     settings: Settings, starting: LocalNeo4j | None = None, embedder: Embedder | None = None
 ) -> AsyncIterator[Engine]:
+    # After each of a search's small products, NumPy's other threads would spin on the cores that Neo4j needs.
+    threadpool_limits(1, "blas")
     schema = load_schema(settings.schema_file)
     async with AsyncExitStack() as stack:
         database = connect(settings)

@@ -5,9 +5,10 @@ These are stored, so a change to them needs a migration.
 
 import hashlib
 from datetime import UTC
+from functools import cache
+from typing import Any
 
 import numpy as np
-from datasketch import MinHash
 from numpy.typing import NDArray
 
 from notegrove.contract.ids import digest
@@ -19,7 +20,6 @@ SIMHASH_BANDS = 4
 # 12 bands of 4 values find 96% of the pairs that share 70% of their terms.
 MINHASH_BANDS, MINHASH_ROWS = 12, 4
 HASHED_CHARACTERS = 4_000
-_BLANK = MinHash(MINHASH_BANDS * MINHASH_ROWS, seed=1, scheme="affine32")
 
 
 def signatures(namespace: str, note: StoredNote) -> list[str]:
@@ -51,8 +51,16 @@ def _simhash_bands(features: list[bytes]) -> list[list[int]]:
     return list(simhash(features).reshape(SIMHASH_BANDS, -1).tolist())
 
 
+@cache
+def _blank_minhash() -> Any:
+    # It brings SciPy, which would add half a second to each start.
+    from datasketch import MinHash
+
+    return MinHash(MINHASH_BANDS * MINHASH_ROWS, seed=1, scheme="affine32")
+
+
 def _minhash_bands(features: list[bytes]) -> list[list[int]]:
-    minhash = _BLANK.copy()
+    minhash = _blank_minhash().copy()
     minhash.update_batch(features)
     return list(minhash.hashvalues.reshape(MINHASH_BANDS, -1).tolist())
 

@@ -16,6 +16,8 @@ ATTRIBUTES = -1
 
 
 async def create_indexes(database: Database, record: EmbedderRecord) -> None:
+    if not await store.unusable_indexes(database, record.slot):
+        return
     for name in ("vectors.create_note_index", "vectors.create_entity_index"):
         await database.define(query_text(name, record.slot), dimensions=record.dimensions)
     await store.await_indexes(database, record.slot)

@@ -1,13 +1,9 @@
 """MCP over streamable HTTP, inside the service."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-
 import httpx
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.routing import Route
 
 from notegrove.client import AsyncClient
 from notegrove.contract import limits
@@ -16,9 +12,8 @@ from notegrove.contract.errors import InvalidRequest
 from notegrove.mcp.server import Context, make_server
 
 
-@asynccontextmanager
-async def serving_mcp(app: Starlette) -> AsyncIterator[None]:
-    """Adds /mcp to the application. It keeps no sessions, so any process can answer any request."""
+def make_manager(app: Starlette) -> StreamableHTTPSessionManager:
+    """It keeps no sessions, so any process can answer any request."""
     inward = httpx.ASGITransport(app, raise_app_exceptions=False)
 
     def connect(context: Context) -> AsyncClient:
@@ -31,12 +26,9 @@ async def serving_mcp(app: Starlette) -> AsyncIterator[None]:
         return AsyncClient("http://localhost", key, namespace, transport=inward, retries=0)
 
     # The service's own guard checks Host, Origin and the key.
-    manager = StreamableHTTPSessionManager(
+    return StreamableHTTPSessionManager(
         make_server(connect),
         json_response=True,
         stateless=True,
         max_request_body_size=limits.BODY_BYTES,
     )
-    app.router.routes.append(Route("/mcp", manager.asgi_app, include_in_schema=False))
-    async with manager.run():
-        yield

@@ -18,10 +18,10 @@ import numpy as np
 import onnxruntime
 from filelock import FileLock
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from notegrove.contract.errors import StartupError
 from notegrove.domain.budgets import within_budget
+from notegrove.providers.vocabularies import open_tokenizer
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ UNSUPPORTED = 3
 class OnnxModel:
     def __init__(self, folder: Path, threads: int) -> None:
         self.card: dict[str, Any] = json.loads((folder / "card.json").read_text(encoding="utf-8"))
-        self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        self._tokenizer = open_tokenizer(folder / "tokenizer.json")
         self._tokenizer.enable_truncation(self.card["max_tokens"])
         self._tokenizer.no_padding()
         self._session = open_session(folder / "model.onnx", threads)

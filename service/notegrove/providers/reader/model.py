@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from notegrove.domain.proposals import EITHER_WAY, SPEAKER, End, Proposal, lead
 from notegrove.language.text import sentence_around, whole_words
@@ -17,6 +16,7 @@ from notegrove.providers.onnx_model import open_session, padded
 from notegrove.providers.reader import HIDDEN
 from notegrove.providers.reader.tokens import PAD_ID, READ, Tokens, tagged_spans, tokenise
 from notegrove.providers.reader.windows import Window
+from notegrove.providers.vocabularies import open_tokenizer
 
 Scores = NDArray[np.float32]
 
@@ -67,7 +67,7 @@ class _Mention:
 class ReaderModel:
     def __init__(self, folder: Path, card: Card, threads: int) -> None:
         self._card = card
-        self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+        self._tokenizer = open_tokenizer(folder / "tokenizer.json")
         self._words = folder / "words.fp16"
         self._gate, self._tagger, self._relater = (
             open_session(folder / f"{part}.onnx", threads) for part in ("gate", "tagger", "relater")
