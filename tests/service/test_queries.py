@@ -11,6 +11,7 @@ from notegrove.graph.queries import migrations, named_queries, query_text
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(notegrove.__file__).parent.rglob("*.py"))
 # These read every node of a kind on purpose.
 MAY_SCAN = {"copying.nodes", "copying.relationships"}
+UNKNOWN_NAME = ("01N50", "01N51", "01N52")
 
 
 def operators(plan):
@@ -37,6 +38,17 @@ def test_every_query_plans_and_none_scans_other_namespaces(service):
             ):
                 scanning.add(name)
     assert scanning <= MAY_SCAN
+
+
+def test_no_query_names_what_the_store_does_not_know_and_so_is_planned_again(service):
+    login, unknown = service.login, []
+    with neo4j.GraphDatabase.driver(login.uri, auth=(login.user, login.password)) as driver:
+        for name in named_queries():
+            summary = driver.execute_query("EXPLAIN " + query_text(name, "a"), dimensions=384).summary
+            unknown += [
+                s.status_description for s in summary.gql_status_objects if s.gql_status in UNKNOWN_NAME
+            ]
+    assert unknown == []
 
 
 def test_the_migrations_add_up_to_the_indexes(service):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness import QUICK_JAVA, Memory, Service, emptied, scripted_models
+from notegrove.app.rehearsal import make_start_cache
 from notegrove.cli.main import main
 from notegrove.config.settings import Settings
 from notegrove.local.login import read_login
@@ -17,7 +18,13 @@ from scripted import ScriptedEndpoint
 
 
 @pytest.fixture(scope="session")
-def service(tmp_path_factory):
+def start_cache():
+    """It saves more than it takes, as the tests start Neo4j often."""
+    make_start_cache(Settings().cache_dir)
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory, start_cache):
     """The service with its defaults. NOTEGROVE_TEST_DATA_DIR borrows a Neo4j that already runs there."""
     folder = tmp_path_factory.mktemp("service")
     borrowed = os.environ.get("NOTEGROVE_TEST_DATA_DIR")
@@ -39,7 +46,7 @@ def demo(service):
 
 
 @pytest.fixture(scope="session")
-def spare_neo4j(tmp_path_factory):
+def spare_neo4j(tmp_path_factory, start_cache):
     server = LocalNeo4j(
         tmp_path_factory.mktemp("spare"), Settings().cache_dir, java_options=QUICK_JAVA.split()
     )

@@ -21,6 +21,7 @@ BertModel(tiny).save_pretrained(folder / "tiny")
 tokenizer.save_pretrained(folder / "tiny")
 models = {
     "plain": [Transformer(str(folder / "tiny")), Pooling(8)],
+    "first": [Transformer(str(folder / "tiny")), Pooling(8, "cls")],
     "promptless": [Transformer(str(folder / "tiny")), Pooling(8, include_prompt=False)],
     "static": [StaticEmbedding(tokenizer, embedding_dim=8)],
 }
@@ -42,4 +43,4 @@ def test_a_model_that_would_give_other_vectors_is_refused(tmp_path):
         "refused promptless",
         "refused static",
     ]
-    assert (tmp_path / "plain" / "model.onnx").exists()
+    assert all((tmp_path / name / "model.onnx").exists() for name in ("plain", "first"))

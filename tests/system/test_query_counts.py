@@ -8,12 +8,13 @@ from harness import scripted_models
 from notegrove.app.wiring import make_worker, open_engine
 from notegrove.config.settings import Settings
 from notegrove.contract.notes import NewNote
-from notegrove.contract.search import SearchRequest
+from notegrove.contract.search import ContextRequest, SearchRequest
 from notegrove.domain.access import ADMIN
 from notegrove.graph import database
 from notegrove.memory.memory import Memory
 
 POLLING = {"store.read", "store.ping", "jobs.next_namespace", "expiry.first"}
+SEARCH = ["search.by_words", "search.by_meaning", "search.follow"]
 
 
 @pytest.fixture
@@ -75,6 +76,16 @@ def test_small_writes_that_arrive_together_share_one_embedding_call_and_one_comm
     counted(scenario)
 
 
+def test_the_jobs_of_an_import_begin_once_all_of_it_is_stored(counted):
+    async def scenario(memory, do_jobs, take):
+        notes = [NewNote(content=f"Crate {at} is on the quay", session="chat") for at in range(300)]
+        await asyncio.gather(memory.add_many(notes), do_jobs())
+        names = take()
+        assert names[: names.index("jobs.claim")].count("notes.create") == 3
+
+    counted(scenario)
+
+
 def test_a_batch_that_is_sent_again_is_not_embedded_again(counted, endpoint):
     async def scenario(memory, do_jobs, take):
         notes = [NewNote(content=f"Crate {at} is on the quay", key=str(at)) for at in range(20)]
@@ -87,18 +98,20 @@ def test_a_batch_that_is_sent_again_is_not_embedded_again(counted, endpoint):
     counted(scenario)
 
 
-def test_a_search_is_two_queries_and_only_large_hits_cost_more(counted):
+def test_a_search_is_three_queries_and_only_large_hits_cost_more(counted):
     async def scenario(memory, do_jobs, take):
         await memory.add_many([NewNote(content="The ferry is late", metadata={"pier": 4})])
         take()
         [hit] = (await memory.search(SearchRequest(query="ferry"))).hits
-        assert (hit.metadata, take()) == ({"pier": 4}, ["search.candidates", "search.follow"])
+        assert (hit.metadata, take()) == ({"pier": 4}, SEARCH)
+        await memory.context(ContextRequest(query="ferry"))
+        assert take() == [*SEARCH, "search.facts_around"]
 
         long, large = "😀 Waves roll by. " * 200 + "The 𠮷 kiosk sells kites.", {"log": "x" * 100_000}
         await memory.add_many([NewNote(content=long), NewNote(content="Kites fly", metadata=large)])
         take()
         hits = {hit.content: hit for hit in (await memory.search(SearchRequest(query="kiosk kites"))).hits}
-        assert take() == ["search.candidates", "search.follow", "notes.sizes", "notes.get"]
+        assert take() == [*SEARCH, "notes.sizes", "notes.get"]
         assert long.endswith(hits[long].excerpt) and hits[long].excerpt.endswith("kites.")
         assert hits["Kites fly"].metadata == large
 
