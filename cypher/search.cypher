@@ -3,6 +3,34 @@
 // Times arrive as text, which the driver sends many times faster.
 // `$varying` holds what may be empty or null. Each mix of those as parameters would be planned anew, for seconds.
 
+// The best `matches` of some words. Lucene can skip the poor ones only if the query has nothing else in it. So where one
+// large namespace is much of the store, the whole store is asked `first`. A namespace's sequence counts its notes a few times.
+// part: matching
+CALL () { MATCH (n:Note) RETURN count(n) AS stored }
+CALL (stored) {
+  UNWIND $varying.words AS words
+  LET text = CASE
+    WHEN stored >= $large AND EXISTS { MATCH (s:Namespace {name: $namespace}) WHERE s.sequence >= stored / 2 }
+    THEN words.anywhere ELSE words.here
+  END
+  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node
+  RETURN collect(node) AS first, collect(text <> words.here)[0] AS is_wide
+}
+LET passing = COLLECT {
+  UNWIND first AS n
+  WITH n WHERE (NOT is_wide OR n.namespace = $namespace) AND n.until > current_at AND (NOT $timed OR since <= n.time <= until)
+  RETURN n LIMIT $k
+}
+// Full text cannot filter by time, so it may have to hand over all its matches, best first.
+CALL (first, passing, is_wide, since, until, current_at) {
+  UNWIND [words IN $varying.words WHERE (is_wide OR $timed) AND size(first) = $scan AND size(passing) < $k] AS words
+  CALL db.index.fulltext.queryNodes('note_text', words.here, {limit: CASE WHEN $timed THEN 1000000000 ELSE $scan END})
+  YIELD node AS n
+  WITH n WHERE n.until > current_at AND since <= n.time <= until LIMIT $k
+  RETURN collect(n) AS again
+}
+LET matches = CASE again WHEN [] THEN passing ELSE again END
+
 // From `best`, the notes and passages that an index gave, to the turns around the first of them.
 // part: around
 CALL (best) {
@@ -51,19 +79,10 @@ CALL (units, parts, until, facts_at) {
 LET since = datetime($since), until = datetime($until), current_at = datetime($current_at),
   facts_at = datetime($facts_at)
 
+// use: matching
+LET best = matches
 // A superseded note among the very best is no hit, but leads to the note that replaced it.
-CALL (current_at) {
-  UNWIND $varying.text AS text
-  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $superseded}) YIELD node AS n
-  WITH n WHERE n.until <= current_at
-  RETURN collect(n) AS superseded
-}
-CALL (since, until, current_at) {
-  UNWIND $varying.text AS text
-  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $scan}) YIELD node AS n
-  WITH n WHERE n.until > current_at AND (NOT $timed OR since <= n.time <= until) LIMIT $k
-  RETURN collect(n) AS best
-}
+LET superseded = [n IN first[..$superseded] WHERE n.until <= current_at AND n.namespace = $namespace]
 // use: around
 LET named = COLLECT { UNWIND $varying.ids AS id MATCH (n:Note {namespace: $namespace, id: id}) RETURN n }
 LET units = best + [n IN superseded WHERE n:Note] + nearby + named
@@ -138,12 +157,8 @@ LET scored = coalesce(nearest[0], []), aimed = [pairs IN nearest[1..] | pairs[..
 LET best = [pair IN scored | pair[0]], by_aim = reduce(units = [], pairs IN aimed | units + [p IN pairs | p[0]])
 
 // 2. By the words that answers to such a query tend to have.
-CALL (since, until, current_at) {
-  UNWIND $varying.expected AS text
-  CALL db.index.fulltext.queryNodes('note_text', text, {limit: $k}) YIELD node AS n
-  WITH n WHERE n.until > current_at AND since <= n.time <= until LIMIT $most_aimed
-  RETURN collect(n) AS by_expectation
-}
+// use: matching
+LET by_expectation = matches[..$most_aimed]
 // use: around
 LET units = best + by_aim + by_expectation + nearby
 // use: rows

@@ -18,9 +18,12 @@ def within(namespace: str, selection: Selection | None = None) -> str:
         *(selection.conditions(namespace) if selection else ()),
     ]
     required = " ".join(f"+scope:({' '.join(map(_range, condition))})^0" for condition in conditions)
-    if session := selection and selection.filters.exclude_session:
-        return f"{required} -{any_of('scope', [scope_token(namespace, 'session', session)])}"
-    return required
+    return f"{required} {outside_session(namespace, selection)}" if selection else required
+
+
+def outside_session(namespace: str, selection: Selection) -> str:
+    session = selection.filters.exclude_session
+    return f"-{any_of('scope', [scope_token(namespace, 'session', session)])}" if session else ""
 
 
 def _range(ends: tuple[str, str]) -> str:

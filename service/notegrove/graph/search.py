@@ -24,6 +24,8 @@ SUPERSEDED_AMONG = 3
 # index did not return is taken to be this much further off, on the embedder's scale, than the last that it did.
 COMPARED = 8
 UNCOMPARED_GAP = 0.25
+# In notes. Below this, all matches of common words are scored in a millisecond.
+LARGE_STORE = 10_000
 _ALL_STRINGS = ("", LAST_STRING)
 
 
@@ -44,14 +46,10 @@ class Lookup:
             found.by_words, found.leading, found.further = row["ranks"], row["leading"], row["further"]
             return found
 
-        is_timed = self.selection.is_timed
         return await self.reader.read(
             "search.by_words",
             filled,
-            varying={"text": self._holding(reading.index_terms()), "ids": reading.ids, "fetched": []},
-            timed=is_timed,
-            # Full text cannot filter by time, so it then has to hand over all its matches, best first.
-            scan=2**30 if is_timed else 4 * self._k,
+            varying={"words": self._holding(reading.index_terms()), "ids": reading.ids, "fetched": []},
             superseded=SUPERSEDED_AMONG,
             **self._parameters,
         )
@@ -76,7 +74,7 @@ class Lookup:
                 "probes": _probes(selection) if selection.is_filtered and not selection.is_narrow else [],
                 "narrow": [self._scope] * selection.is_narrow,
                 "excluded": selection.filters.exclude_session,
-                "expected": self._holding(expected),
+                "words": self._holding(expected),
                 "fetched": list(found.notes),
                 "leading": found.leading,
                 "further": found.further,
@@ -98,13 +96,17 @@ class Lookup:
     @cached_property
     def _parameters(self) -> Row:
         own = {"k": self._k, "seeds": self._k // 2, "compared": COMPARED, "explain": self.explain}
+        own |= {"scan": 4 * self._k, "timed": self.selection.is_timed, "large": LARGE_STORE}
         return self._empty().parameters | own | {"since": in_utc(self.selection.since).isoformat()}
 
     def _empty(self) -> Found:
         return Found(self.reader.namespace, self.embedder.scale, self.selection)
 
-    def _holding(self, any_of: list[str]) -> list[str]:
-        return [f"{self._scope} +{lucene.any_of('terms', any_of)}"] if any_of else []
+    def _holding(self, any_of: list[str]) -> list[Row]:
+        words, selection = f"+{lucene.any_of('terms', any_of)}", self.selection
+        here = f"{self._scope} {words}"
+        anywhere = f"{words} {lucene.outside_session(self.reader.namespace, selection)}"
+        return [{"here": here, "anywhere": here if selection.facets or selection.is_narrow else anywhere}] * bool(any_of)
 
 
 def _probes(selection: Selection) -> list[Row]:
