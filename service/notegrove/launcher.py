@@ -13,6 +13,7 @@ from notegrove.client.wire import service_url
 from notegrove.config.settings import Settings
 from notegrove.contract.addresses import is_loopback
 from notegrove.contract.errors import Unavailable
+from notegrove.local.detached import start_detached
 from notegrove.local.lock import is_in_use
 
 # Hosts commonly give a tool a minute.
@@ -69,24 +70,13 @@ class Launcher:
         # -P keeps the host's working directory out of the import path.
         command = [sys.executable, "-P", "-m", "notegrove", "serve", "--data-dir", str(self._data_dir)]
         command += ["--host", self._host, "--port", str(self._port), *self._flags]
-        if sys.platform == "win32":
-            creation_flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-        else:
-            creation_flags = 0
         try:
             self._data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             if self._log.exists() and self._log.stat().st_size > LOG_BYTES and not is_in_use(self._data_dir):
                 self._log.unlink()
             with self._log.open("ab") as log:
                 self._logged_before = log.tell()
-                self._process = subprocess.Popen(
-                    command,
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
-                    start_new_session=os.name == "posix",
-                    creationflags=creation_flags,
-                )
+                self._process = start_detached(command, log)
         except OSError as error:
             raise Unavailable(f"Cannot start the service in {self._data_dir}: {error.strerror}") from error
         return self._process

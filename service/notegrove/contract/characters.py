@@ -1,4 +1,4 @@
-"""Characters that show nothing."""
+"""Characters that show nothing, and halves of characters."""
 
 import re
 
@@ -9,3 +9,8 @@ _VISIBLE = re.compile(rf"[^\s{''.join(map(chr, INVISIBLE))}]")
 
 def is_blank(text: str) -> bool:
     return _VISIBLE.search(text) is None
+
+
+def mended(text: str) -> str:
+    """Programs that cut a text by UTF-16 units can leave half an emoji."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)

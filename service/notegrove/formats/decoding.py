@@ -44,11 +44,6 @@ def is_damaged(text: str) -> bool:
     return _DAMAGE.search(text) is not None
 
 
-def mended(text: str) -> str:
-    """Programs that cut a text by UTF-16 units can leave half an emoji."""
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
-
-
 def _sample(path: Path) -> bytes:
     """A large file may have its first accent anywhere."""
     with path.open("rb") as file:

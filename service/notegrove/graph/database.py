@@ -174,12 +174,7 @@ class Database:
 
     async def rows(self, name: str, /, slot: str | None = None, **parameters: Any) -> list[Row]:
         """Runs one named query on its own. It must be safe to run twice."""
-        return await self.read(name, list, slot, **parameters)
-
-    async def read(
-        self, name: str, parse: Callable[[list[Row]], Result], /, slot: str | None = None, **parameters: Any
-    ) -> Result:
-        return await self.parsed(query_text(name, slot), parameters, parse)
+        return await self.parsed(query_text(name, slot), parameters, list)
 
     async def parsed(
         self, text: str, parameters: Row, parse: Callable[[list[Row]], Result], only_reads: bool = False

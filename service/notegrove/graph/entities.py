@@ -11,6 +11,7 @@ from notegrove.contract.notes import Mention
 from notegrove.domain.records import StoredEntity
 from notegrove.graph.database import LAST_STRING, Reader, Row, Transaction, packed
 from notegrove.graph.holes import built, whole
+from notegrove.language.text import name_key
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ async def get_many(reader: Reader, keys: Iterable[str]) -> dict[str, StoredEntit
     """The entities with these keys, and those that they were merged into."""
     wanted = sorted(set(keys))
     return await reader.read("entities.get", _by_key, keys=wanted) if wanted else {}
+
+
+async def standing_for(reader: Reader, *names: str) -> list[StoredEntity | None]:
+    """For each name its entity, or the one that it was merged into."""
+    known = await get_many(reader, keys := list(map(name_key, names)))
+    return [known.get(known[key].root) if key in known else None for key in keys]
 
 
 def _by_key(rows: list[Row]) -> dict[str, StoredEntity]:

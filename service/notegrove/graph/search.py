@@ -103,10 +103,12 @@ class Lookup:
         return Found(self.reader.namespace, self.embedder.scale, self.selection)
 
     def _holding(self, any_of: list[str]) -> list[Row]:
+        if not any_of:
+            return []
         words, selection = f"+{lucene.any_of('terms', any_of)}", self.selection
         here = f"{self._scope} {words}"
         anywhere = f"{words} {lucene.outside_session(self.reader.namespace, selection)}"
-        return [{"here": here, "anywhere": here if selection.facets or selection.is_narrow else anywhere}] * bool(any_of)
+        return [{"here": here, "anywhere": here if selection.facets or selection.is_narrow else anywhere}]
 
 
 def _probes(selection: Selection) -> list[Row]:

@@ -10,7 +10,6 @@ from notegrove.contract.errors import InvalidRequest, ModelRefused, ModelUnavail
 from notegrove.contract.graph import CO_OCCURRENCE, Direction, GraphQuery, GraphReply
 from notegrove.contract.notes import Mention
 from notegrove.contract.times import HORIZON
-from notegrove.domain.records import StoredEntity
 from notegrove.domain.schema import type_key
 from notegrove.graph import entities, paths
 from notegrove.graph.database import Reader
@@ -45,10 +44,7 @@ async def query_graph(tenant: Tenant, query: GraphQuery) -> GraphReply:
     relations = [name for name in query.rel if type_key(name) != type_key(CO_OCCURRENCE)]
     shared_notes_asked = len(relations) < len(query.rel)
     lens = await make_lens(tenant, reader, relations if query.rel else None, query.dir, query.as_of)
-    known = await entities.get_many(
-        reader, [name_key(name) for name in (query.entity, query.path_to) if name]
-    )
-    start = _standing_for(query.entity, known)
+    start, goal = await entities.standing_for(reader, query.entity, query.path_to or query.entity)
     if start is None:
         return GraphReply(suggestions=await nearest_names(tenant, reader, query.entity))
 
@@ -62,7 +58,7 @@ async def query_graph(tenant: Tenant, query: GraphQuery) -> GraphReply:
     reply = GraphReply(edges=[step.edge for step in around.steps.values()], truncated=around.truncated)
     nodes = {start.name: Mention(name=start.name, type=start.type)}
     nodes |= {step.node.name: step.node for step in around.steps.values()}
-    if query.path_to and (goal := _standing_for(query.path_to, known)):
+    if query.path_to and goal:
         route, cut_short = await _shortest_path(reader, start.key, goal.key, lens, query.max_depth)
         reply.path, reply.truncated = [step.edge for step in route], reply.truncated or cut_short
         nodes |= {step.node.name: step.node for step in route}
@@ -140,11 +136,6 @@ async def _shortest_path(
         if not side.frontier:
             break
     return [], cut_short
-
-
-def _standing_for(name: str, known: dict[str, StoredEntity]) -> StoredEntity | None:
-    entity = known.get(name_key(name))
-    return entity and known[entity.root]
 
 
 async def nearest_names(tenant: Tenant, reader: Reader, name: str) -> list[str]:

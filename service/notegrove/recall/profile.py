@@ -6,7 +6,7 @@ from notegrove.domain.recalled import frame
 from notegrove.domain.records import StoredEntity
 from notegrove.graph import entities, paths, reading
 from notegrove.graph.paths import Lens
-from notegrove.language.text import count_tokens, name_key, one_line
+from notegrove.language.text import count_tokens, one_line
 from notegrove.recall.user import namespace_user
 from notegrove.runtime.tenant import Tenant
 
@@ -55,8 +55,7 @@ async def build_profile(tenant: Tenant, request: ProfileRequest) -> Profile:
 async def _subject(tenant: Tenant, name: str | None) -> StoredEntity | None:
     if name is None:
         return await namespace_user(tenant.reader)
-    known = await entities.get_many(tenant.reader, [name_key(name)])
-    return known.get(known[name_key(name)].root) if name_key(name) in known else None
+    return (await entities.standing_for(tenant.reader, name))[0]
 
 
 async def _facts(tenant: Tenant, subject: StoredEntity) -> list[Edge]:

@@ -15,6 +15,7 @@ from notegrove.contract.search import Hit, Query, SearchReply, SearchRequest
 from notegrove.domain.candidates import Lead, Scored
 from notegrove.domain.changes import follow_changes, link_leads, replacement_leads
 from notegrove.domain.following import OUTDATED, Plan, fact_leads, make_plan, needed_relations
+from notegrove.domain.intent import UNKNOWN_INTENT
 from notegrove.domain.lines import caveat
 from notegrove.domain.merging import merged
 from notegrove.domain.question import Question
@@ -30,7 +31,7 @@ from notegrove.graph.notes import get_many, in_light_groups
 from notegrove.graph.search import Lookup
 from notegrove.language.reading import Reading, read_query
 from notegrove.language.text import name_key
-from notegrove.providers.embedder import Vector
+from notegrove.providers.embedder import Vector, required, unit_vector
 from notegrove.recall.explaining import explain
 from notegrove.recall.rerank import POOL, rerank
 from notegrove.recall.user import namespace_user
@@ -103,12 +104,18 @@ async def search(tenants: Sequence[Tenant], request: SearchRequest) -> SearchRep
 
 async def warm_up(tenant: Tenant) -> None:
     """Neo4j takes a second or more to plan each query, and all together take longer than a hook or an adapter waits."""
-    [recalled] = await recall([(tenant, Query(query="warm up"))], limit=1)
-    found, vector = recalled.found, await _embedded(tenant, recalled.query)
+    lookup, now = _lookup(tenant, Query(query="warm up"), limit=1), tenant.engine.clock()
+    question = Question(read_query("warm up", now.date()), UNKNOWN_INTENT, {}, now)
+    found = Found(tenant.namespace, lookup.embedder.scale, lookup.selection)
+    vector = required(unit_vector([1.0] * lookup.embedder.dimensions))
     # An empty namespace has no hit to follow.
     nowhere = Plan([], [], {}, {}, ended_too=False, outdated=[""], one_at_a_time=[])
-    await follow(tenant.reader, tenant.space.record.slot, vector, nowhere, found)
-    await facts_around(tenant.reader, [], found.selection, read=0)
+    await asyncio.gather(
+        lookup.by_words(question.reading),
+        lookup.by_meaning(found, vector, question),
+        follow(tenant.reader, lookup.embedder.slot, vector, nowhere, found),
+        facts_around(tenant.reader, [], lookup.selection, read=0),
+    )
 
 
 def skipped_stages(recalls: Sequence[Recall]) -> list[str]:

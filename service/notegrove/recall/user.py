@@ -4,13 +4,11 @@ from notegrove.domain.records import StoredEntity
 from notegrove.domain.speakers import USER
 from notegrove.graph import entities, reading
 from notegrove.graph.database import Reader
-from notegrove.language.text import name_key
 
 
 async def namespace_user(reader: Reader) -> StoredEntity | None:
     """The first person who spoke. Notes with no speaker count only if they have made the entity `user`."""
     people = list(await reading.first_people(reader))
     first = next((speaker for speaker in people if speaker), None)
-    keys = [name_key(speaker or USER) for speaker in dict.fromkeys([*people[:1], first])]
-    known = await entities.get_many(reader, keys)
-    return next((known[known[key].root] for key in keys if key in known and known[key].root in known), None)
+    names = (speaker or USER for speaker in dict.fromkeys([*people[:1], first]))
+    return next(filter(None, await entities.standing_for(reader, *names)), None)

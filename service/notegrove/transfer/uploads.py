@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from notegrove.contract import limits
+from notegrove.contract.characters import mended
 from notegrove.contract.errors import InvalidRequest
 from notegrove.contract.sources import Given, ImportReport
-from notegrove.formats.decoding import mended
 from notegrove.formats.files import MEGABYTE, Allowance, File
 from notegrove.formats.importing import import_sources
 from notegrove.formats.reading import file_source

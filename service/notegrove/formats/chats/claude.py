@@ -5,10 +5,10 @@ from datetime import datetime
 from functools import partial
 
 from notegrove.contract import limits
+from notegrove.contract.characters import mended
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
 from notegrove.formats.chats.turns import Chat, Lines, branch, joined, text_blocks
-from notegrove.formats.decoding import mended
 from notegrove.formats.documents.blocks import blocks
 from notegrove.formats.json_records import text_of
 from notegrove.formats.moments import moment_or_none

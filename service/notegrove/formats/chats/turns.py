@@ -6,11 +6,10 @@ from datetime import datetime
 from functools import partial
 
 from notegrove.contract import limits
-from notegrove.contract.characters import is_blank
+from notegrove.contract.characters import is_blank, mended
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
 from notegrove.domain.recalled import without_recalled
-from notegrove.formats.decoding import mended
 from notegrove.formats.json_records import text_of
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.sources import Record, entry_or_skipped, items, mapping

@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from notegrove.contract import limits
+from notegrove.contract.characters import mended
 from notegrove.contract.errors import InvalidRequest
-from notegrove.formats.decoding import mended
 from notegrove.formats.documents.document import LONGEST_HEADING, Document, Passage
 from notegrove.formats.documents.naming import day_of, says_nothing, title_in_name
 from notegrove.formats.files import File

@@ -11,10 +11,11 @@ from functools import partial
 from pathlib import Path
 
 from notegrove.contract import limits
+from notegrove.contract.characters import mended
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
 from notegrove.domain.policies import RULES_FILE
-from notegrove.formats.decoding import mended, open_text, read_text
+from notegrove.formats.decoding import open_text, read_text
 from notegrove.formats.documents.blocks import blocks
 from notegrove.formats.jsonl import Entry, Skipped
 from notegrove.formats.moments import moment_or_none, read_moment

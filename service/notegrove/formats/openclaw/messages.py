@@ -6,11 +6,10 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from itertools import dropwhile
 from zoneinfo import ZoneInfo
 
-from notegrove.contract.characters import is_blank
+from notegrove.contract.characters import is_blank, mended
 from notegrove.contract.ids import digest
 from notegrove.contract.notes import NewNote
 from notegrove.domain.recalled import CLOSING, OPENING, without_recalled
-from notegrove.formats.decoding import mended
 from notegrove.formats.moments import moment_or_none
 
 _MARK = "⟦openclaw:ctx⟧"

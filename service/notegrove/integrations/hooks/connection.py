@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from dataclasses import asdict, dataclass, replace
 from http.client import HTTPException
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import Any, Self
 from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandler, Request
 
 from notegrove.contract.addresses import may_use_proxy
+from notegrove.contract.characters import mended
 
 SETTINGS_FILE = "settings.json"
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class Failure(Exception):
@@ -54,7 +53,7 @@ class Connection:
         """`expected` is a field that tells notegrove's reply from that of another program on its port."""
         headers = {"Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {self.api_key}"} if self.api_key else {}
-        sent = _HALF_A_CHARACTER.sub("\ufffd", json.dumps(body, ensure_ascii=False)).encode()
+        sent = mended(json.dumps(body, ensure_ascii=False)).encode()
         # With no handler for redirects, which would carry the key elsewhere.
         opener = OpenerDirector()
         opener.add_handler(ProxyHandler(None if may_use_proxy(self.url) else {}))

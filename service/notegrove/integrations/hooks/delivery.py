@@ -1,8 +1,6 @@
 """Sends what waits in the spool. Run as a module, it first starts the service if none runs, and outlives the hook."""
 
 import json
-import os
-import subprocess
 import sys
 import time
 from contextlib import suppress
@@ -12,6 +10,7 @@ from typing import Any
 from notegrove.contract.ids import digest
 from notegrove.integrations.hooks.connection import Connection, Failure
 from notegrove.integrations.spool import Spool
+from notegrove.local.detached import start_detached
 
 DELIVERY_SECONDS = 120
 # A first start downloads Neo4j and the models.
@@ -60,20 +59,13 @@ def _send(connection: Connection, item: dict[str, Any]) -> None:
 
 
 def deliver_in_the_background(connection: Connection, project: str) -> None:
-    if sys.platform == "win32":
-        creation_flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
-    else:
-        creation_flags = 0
+    command = [sys.executable, "-P", "-m", f"{__package__}.delivery", str(connection.folder), project]
     # The host waits until the hook's output is closed, so the child must not inherit it.
     with (connection.folder / LOG_FILE).open("ab") as log:
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.delivery", connection.folder, project],
-            cwd=Path.home(),
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=os.name == "posix",
-            creationflags=creation_flags,
+        start_detached(
+            command,
+            log,
+            Path.home(),
         )
 
 
