@@ -5,8 +5,8 @@ import gc
 import logging
 import signal
 import socket
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager, nullcontext, suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import nullcontext, suppress
 from types import FrameType
 
 import uvicorn
@@ -19,7 +19,7 @@ from notegrove.app.mcp_route import serving_mcp
 from notegrove.app.neo4j import running_neo4j
 from notegrove.app.process import prepare_process
 from notegrove.app.rehearsal import rehearse_later
-from notegrove.app.timers import running_timers
+from notegrove.app.timers import in_the_background, running_timers
 from notegrove.app.wiring import make_timers, make_worker, open_engine
 from notegrove.config.settings import Settings
 from notegrove.contract.base import DEFAULT_NAMESPACE
@@ -104,7 +104,7 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
             serving_mcp(app),
             running_timers(make_timers(engine, neo4j)),
             make_worker(engine, settings).running() if settings.workers else nullcontext(),
-            _preparing(engine, settings, neo4j),
+            in_the_background(_preparations(engine, settings, neo4j)),
         ):
             try:
                 with announcing(settings.data_dir):
@@ -113,18 +113,12 @@ async def _run(settings: Settings, neo4j: LocalNeo4j | None, listener: socket.so
                 await flush_hits(engine)
 
 
-@asynccontextmanager
-async def _preparing(engine: Engine, settings: Settings, neo4j: LocalNeo4j | None) -> AsyncIterator[None]:
+def _preparations(
+    engine: Engine, settings: Settings, neo4j: LocalNeo4j | None
+) -> Iterator[Coroutine[None, None, None]]:
     """What makes later requests quicker, and which none needs to wait for."""
-    steps = [warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))]
+    yield warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))
     if engine.reranker:
-        steps.append(engine.reranker.prepare())
+        yield engine.reranker.prepare()
     if neo4j and settings.neo4j_start_cache:
-        steps.append(rehearse_later(neo4j, settings.cache_dir))
-    tasks = list(map(asyncio.create_task, steps))
-    try:
-        yield
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        yield rehearse_later(neo4j, settings.cache_dir)

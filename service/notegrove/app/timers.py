@@ -1,9 +1,9 @@
-"""Work that recurs by the clock."""
+"""Work in the background, and that which recurs by the clock."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 from notegrove.contract.errors import ModelUnavailable, Unavailable
 
@@ -13,9 +13,13 @@ Timer = tuple[float, Callable[[], Awaitable[object]]]
 """The seconds between two runs, and the work."""
 
 
+def running_timers(timers: Iterable[Timer]) -> AbstractAsyncContextManager[None]:
+    return in_the_background(_repeat(*timer) for timer in timers)
+
+
 @asynccontextmanager
-async def running_timers(timers: Iterable[Timer]) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_repeat(*timer)) for timer in timers]
+async def in_the_background(work: Iterable[Coroutine[None, None, None]]) -> AsyncIterator[None]:
+    tasks = list(map(asyncio.create_task, work))
     try:
         yield
     finally:
