@@ -18,7 +18,7 @@ def turns(word, count, least_padding):
     """Each is longer than the one before, so that no two match alike."""
     return [
         NewNote(
-            content=word + " pad" * (least_padding + at), session=f"chat-{at % 2}", speaker="AB"[at % 3 > 0]
+            content=word + " pad" * (least_padding + at), session=f"chat-{at % 2}", speaker="CB"[at % 3 > 0]
         )
         for at in range(count)
     ]

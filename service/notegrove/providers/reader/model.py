@@ -24,7 +24,8 @@ Scores = NDArray[np.float32]
 MOST_MENTIONS = 24
 # How likely a mention must be to have one of the types that the relation takes.
 FITTING_TYPE = 0.25
-# A shorter text costs less to read and gives the gate less to go on, so its bar is lower in proportion.
+# A shorter text costs less to read and gives the gate less to go on, so its bar falls with the square of
+# its length. A plain fact of a few words can score low.
 CHEAP_TOKENS = 30
 # To miss an "also" ends a fact that holds.
 ALSO_THRESHOLD = 0.3
@@ -78,7 +79,7 @@ class ReaderModel:
         alone = [tokenise(self._tokenizer, [(window.text, READ)]) for window in windows]
         feed = self._feed(alone)
         [scores] = self._gate.run(None, {"words": feed["words"], "mask": feed["mask"]})
-        bars = np.array(self._card.gate) * [[min(1, len(each.ids) / CHEAP_TOKENS), 1] for each in alone]
+        bars = np.array(self._card.gate) * [[min(1, len(t.ids) / CHEAP_TOKENS) ** 2, 1] for t in alone]
         states, leans = (_sigmoid(scores) >= bars).T
         return [
             window

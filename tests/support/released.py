@@ -1,0 +1,36 @@
+"""Opens the stores and exports that releases wrote."""
+
+import json
+from datetime import datetime
+
+from harness import cypher
+from notegrove.graph.queries import migrations, query_text
+
+
+def load_store(login, path, store_format):
+    def typed(value):
+        return datetime.fromisoformat(value["datetime"]) if value.keys() == {"datetime"} else value
+
+    rows = [
+        json.loads(line, object_hook=typed) for line in path.read_text(encoding="utf-8").split("\n") if line
+    ]
+    for number in range(1, store_format + 1):
+        for statement in migrations()[number]:
+            cypher(login, statement)
+    [made] = cypher(login, query_text("copying.create_nodes"), rows=[row for row in rows if "labels" in row])
+    ids = dict(made["ids"])
+    edges = [row | {"start": ids[row["start"]], "end": ids[row["end"]]} for row in rows if "type" in row]
+    cypher(login, query_text("copying.create_relationships"), rows=edges)
+
+
+def lost_records(export, memory):
+    """Those of a released export that the namespace does not hold. A record may have gained fields."""
+    released, now = (
+        [json.loads(line) for line in text.split("\n")[2:-2]]
+        for text in (export.read_text(encoding="utf-8"), memory.exported())
+    )
+    return [
+        record
+        for record in released
+        if not any(all(other.get(name) == value for name, value in record.items()) for other in now)
+    ]
