@@ -33,14 +33,16 @@ MATCH (:Note {namespace: $namespace, id: id})-[r]-(:Note) WHERE r.made_for = id
 WITH DISTINCT r DELETE r
 
 // Two notes have at most one generated link, and a model's replaces a keyless one.
+// Planned on a store with no edges yet, a plain pattern here would scan all edges for each row. A path cannot.
 // name: link
 UNWIND $rows AS row
 MATCH (newer:Note {namespace: $namespace, id: row.newer})
 MATCH (older:Note {namespace: $namespace, id: row.older})
 CALL (newer, older, row) {
-  MATCH (newer)-[old]-(older) WHERE old.made_for IS NOT NULL AND row.properties.by <> 'keyless' DELETE old
+  WITH newer, older WHERE row.properties.by <> 'keyless'
+  MATCH (newer)-[old*1]-(older) WHERE old[0].made_for IS NOT NULL DELETE old[0]
 }
-WITH newer, older, row WHERE NOT EXISTS { (newer)-[old]-(older) WHERE old.made_for IS NOT NULL }
+WITH newer, older, row WHERE NOT EXISTS { (newer)-[old*1]-(older) WHERE old[0].made_for IS NOT NULL }
 CREATE (newer)-[r:$(row.type)]->(older) SET r = row.properties
 
 // name: record_lineage
@@ -84,7 +86,7 @@ RETURN p.start AS start, p.end AS end ORDER BY start LIMIT $limit
 
 // name: progress
 LET after = datetime($time)
-MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
+MATCH (n:Note {namespace: $namespace}) USING INDEX SEEK n:Note(namespace, time)
 WHERE n.time >= after AND (n.time > after OR n.id > $id) AND n.superseded_by IS NULL
 WITH n ORDER BY n.namespace, n.time, n.id LIMIT $limit
 RETURN n{

@@ -18,11 +18,11 @@ WITH e ORDER BY e.namespace, e.key LIMIT $limit
 RETURN e.key AS cursor, e{.id, .name, .type, .generated, .merged_into, .same_as, .merged_by, .kept_apart} AS record
 
 // name: note_sizes
-MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX n:Note(namespace, layer, sequence)
+MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX SEEK n:Note(namespace, layer, sequence)
 WHERE n.sequence > $after
 WITH n ORDER BY n.namespace, n.layer, n.sequence LIMIT $limit
 WITH max(n.sequence) AS last
-MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX n:Note(namespace, layer, sequence)
+MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX SEEK n:Note(namespace, layer, sequence)
 WHERE $after < n.sequence <= last
 RETURN n.sequence AS cursor, n.id AS id,
   size(n.content) * (1 + COUNT { (n)-[:HAD]->() }) + coalesce(size(n.metadata), 0) AS size
@@ -61,7 +61,7 @@ RETURN e.key AS cursor, COLLECT {
 
 // A session whose events are being made goes out as one that waits for that.
 // name: sessions
-MATCH (s:Session {namespace: $namespace}) USING INDEX s:Session(namespace, name) WHERE s.name > $after
+MATCH (s:Session {namespace: $namespace}) USING INDEX SEEK s:Session(namespace, name) WHERE s.name > $after
 WITH s ORDER BY s.namespace, s.name LIMIT $limit
 OPTIONAL MATCH (j:Job {namespace: $namespace, id: 'extract:' + s.id})
 RETURN s.name AS cursor, s{.name, .position, .cursor, active_at: coalesce(s.active_at, j.run_at)} AS record

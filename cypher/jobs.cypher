@@ -8,12 +8,12 @@ MERGE (j:Job {namespace: $namespace, id: row.id})
 SET j += row, j.state = 'pending', j.attempts = 0, j.postponed = 0, j.lease = null, j.error = null
 
 // name: next_namespace
-MATCH (j:Job {lane: $lane}) USING INDEX j:Job(lane, namespace, run_at)
+MATCH (j:Job {lane: $lane}) USING INDEX SEEK j:Job(lane, namespace, run_at)
 WHERE j.namespace > $after AND j.run_at <= $now
 RETURN j.namespace AS namespace ORDER BY j.lane, j.namespace LIMIT 1
 
 // name: claim
-MATCH (j:Job {lane: $lane, namespace: $namespace}) USING INDEX j:Job(lane, namespace, run_at)
+MATCH (j:Job {lane: $lane, namespace: $namespace}) USING INDEX SEEK j:Job(lane, namespace, run_at)
 WHERE j.run_at <= $soon AND (j.run_at <= $now OR (j.state = 'pending' AND j.error IS NULL))
 WITH j ORDER BY j.lane, j.namespace, j.run_at LIMIT $limit
 WITH collect(j) AS next WHERE next[0].run_at <= $now
@@ -22,7 +22,7 @@ SET j.state = 'running', j.lease = $lease, j.run_at = $expires, j.attempts = j.a
 RETURN j{.id, .kind, .subject, .lease, .attempts, .postponed} AS job
 
 // name: hasten
-MATCH (j:Job {lane: 'model', namespace: $namespace}) USING INDEX j:Job(lane, namespace, run_at)
+MATCH (j:Job {lane: 'model', namespace: $namespace}) USING INDEX SEEK j:Job(lane, namespace, run_at)
 WHERE j.run_at > $now AND j.kind = 'describe' AND j.state = 'pending' AND j.error IS NULL
 WITH j ORDER BY j.lane, j.namespace, j.run_at
 WITH collect(j) AS waiting

@@ -45,7 +45,7 @@ ON CREATE SET s.id = row.id, s.position = 0, s.cursor = 0
 WITH s, row, s.position AS position
 SET s.position = position + row.turns, s.active_at = $now
 RETURN s.name AS name, position, COLLECT {
-  MATCH (n:Note {namespace: $namespace, session: s.name}) USING INDEX n:Note(namespace, session, position)
+  MATCH (n:Note {namespace: $namespace, session: s.name}) USING INDEX SEEK n:Note(namespace, session, position)
   WHERE n.position > 0
   RETURN n.id ORDER BY n.namespace DESC, n.session DESC, n.position DESC LIMIT 1
 }[0] AS last_id
@@ -80,7 +80,7 @@ RETURN count(n) AS written
 
 // Newest first, by time and then by arrival. The cursor is the place of the last note of the page before.
 // name: page
-MATCH (n:Note {namespace: $namespace}) USING INDEX n:Note(namespace, time)
+MATCH (n:Note {namespace: $namespace}) USING INDEX SEEK n:Note(namespace, time)
 WHERE $since <= n.time <= $until AND n.until > $current_at
   AND ($after IS NULL OR n.time < $after.time OR [n.sequence, n.id] < [$after.sequence, $after.id])
   AND all(ranges IN $conditions WHERE any(token IN split(n.scope, ' ') WHERE any(r IN ranges WHERE r[0] <= token <= r[1])))

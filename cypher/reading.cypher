@@ -106,7 +106,7 @@ ORDER BY c.sequence
 // name: first_speakers
 UNWIND ['message', 'event'] AS layer
 CALL (layer) {
-  MATCH (n:Note {namespace: $namespace, layer: layer}) USING INDEX n:Note(namespace, layer, sequence)
+  MATCH (n:Note {namespace: $namespace, layer: layer}) USING INDEX SEEK n:Note(namespace, layer, sequence)
   WHERE n.sequence >= 0
   RETURN n ORDER BY n.namespace, n.layer, n.sequence LIMIT $limit
 }
@@ -115,12 +115,12 @@ WITH n ORDER BY n.sequence
 RETURN n.speaker AS speaker, max(n.role) AS role, collect(n.id)[0] AS id, min(n.sequence) AS first ORDER BY first
 
 // name: pinned_rules
-MATCH (n:Note {namespace: $namespace, layer: 'rule'}) USING INDEX n:Note(namespace, layer, sequence)
+MATCH (n:Note {namespace: $namespace, layer: 'rule'}) USING INDEX SEEK n:Note(namespace, layer, sequence)
 WHERE n.sequence >= 0 AND n.pinned AND n.until > $at
 RETURN n.id AS id, left(n.content, $characters) AS content ORDER BY n.namespace, n.layer, n.sequence LIMIT $limit
 
 // name: mentioned
 UNWIND $rows AS row
 MATCH (n:Note {namespace: $namespace, id: row.note_id})
-WHERE all(key IN row.keys WHERE EXISTS { (:Entity {namespace: $namespace, key: key}) })
+WHERE all(key IN row.keys WHERE EXISTS { MATCH (:Entity {namespace: $namespace, key: key}) })
 RETURN count(n) AS found

@@ -6,7 +6,7 @@ MATCH (s:Session) WHERE s.active_at <= $before
 RETURN DISTINCT s.namespace AS namespace LIMIT $limit
 
 // name: close_sessions
-MATCH (s:Session {namespace: $namespace}) USING INDEX s:Session(namespace, name)
+MATCH (s:Session {namespace: $namespace}) USING INDEX SEEK s:Session(namespace, name)
 WHERE s.name IS NOT NULL AND ($name IS NULL OR s.name = $name) AND s.active_at <= $before
 REMOVE s.active_at
 RETURN s.id AS id
@@ -40,7 +40,7 @@ SET n.reflected = $to
 RETURN n.name AS name
 
 // name: newest
-MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX n:Note(namespace, layer, sequence)
+MATCH (n:Note {namespace: $namespace, layer: $layer}) USING INDEX SEEK n:Note(namespace, layer, sequence)
 WHERE n.sequence > 0 AND n.superseded_by IS NULL
 WITH n ORDER BY n.namespace DESC, n.layer DESC, n.sequence DESC LIMIT $limit
 RETURN n{.*, embedding_a: null, embedding_b: null, signatures: null, terms: null, card: null} AS note

@@ -7,7 +7,7 @@ MATCH (n:Namespace {name: $namespace}) SET n += $fields
 UNWIND $rows AS row
 OPTIONAL MATCH (s:Session {namespace: $namespace, name: row.name})
 RETURN row.name AS name, coalesce(s.position, 0) AS last, COLLECT {
-  MATCH (n:Note {namespace: $namespace, session: row.name}) USING INDEX n:Note(namespace, session, position)
+  MATCH (n:Note {namespace: $namespace, session: row.name}) USING INDEX SEEK n:Note(namespace, session, position)
   WHERE n.position IN row.positions RETURN n.position
 } AS taken
 
@@ -22,10 +22,10 @@ UNWIND $ids AS id
 MATCH (n:Note {namespace: $namespace, id: id})
 WITH n, n.session AS session, n.position AS position
 LET earlier = COLLECT {
-  MATCH (t:Note {namespace: $namespace, session: session}) USING INDEX t:Note(namespace, session, position)
+  MATCH (t:Note {namespace: $namespace, session: session}) USING INDEX SEEK t:Note(namespace, session, position)
   WHERE 0 < t.position < position RETURN t ORDER BY t.namespace DESC, t.session DESC, t.position DESC LIMIT 1
 }, later = COLLECT {
-  MATCH (t:Note {namespace: $namespace, session: session}) USING INDEX t:Note(namespace, session, position)
+  MATCH (t:Note {namespace: $namespace, session: session}) USING INDEX SEEK t:Note(namespace, session, position)
   WHERE t.position > position RETURN t ORDER BY t.namespace, t.session, t.position LIMIT 1
 }
 UNWIND [t IN earlier | [t, n]] + [t IN later | [n, t]] AS pair
@@ -42,7 +42,7 @@ UNWIND $rows AS row
 MATCH (n:Note {namespace: $namespace, id: row.note_id})
 MATCH (subject:Entity {namespace: $namespace, key: row.source})
 MATCH (object:Entity {namespace: $namespace, key: row.target})
-WHERE NOT EXISTS { (:Claim {namespace: $namespace, id: row.properties.id}) }
+WHERE NOT EXISTS { MATCH (:Claim {namespace: $namespace, id: row.properties.id}) }
 CREATE (n)-[:STATES]->(c:Claim {namespace: $namespace}), (c)-[:SUBJECT]->(subject), (c)-[:OBJECT]->(object)
 SET c += row.properties
 

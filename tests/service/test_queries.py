@@ -55,3 +55,22 @@ def test_the_migrations_add_up_to_the_indexes(service):
     declared = set(re.findall(r"CREATE [A-Z ]*(?:INDEX|CONSTRAINT) (\w+)", str(migrations())))
     found = {row["name"] for row in service.cypher("SHOW INDEXES YIELD name, type WHERE type <> 'LOOKUP'")}
     assert found == declared | {"note_vector_a", "entity_vector_a"}
+
+
+def test_no_lookup_scans_while_the_statistics_are_those_of_an_empty_store(empty_neo4j):
+    def scans(name):
+        forced = query_text(name, "a").replace("\n", " replan=force EXPLAIN ", 1)
+        return [step for step in operators(driver.execute_query(forced).summary.plan) if "Scan" in step]
+
+    login = empty_neo4j
+    with neo4j.GraphDatabase.driver(
+        login.uri, auth=(login.user, login.password), notifications_min_severity="OFF"
+    ) as driver:
+        for statement in [*migrations()[1], "CALL db.awaitIndexes()", "CALL db.prepareForReplanning()"]:
+            driver.execute_query(statement)
+        assert scans("enrichment.link") == []
+        driver.execute_query(
+            "UNWIND range(1, 120) AS at "
+            "CREATE (:Note {namespace: 'a', id: at})-[:MENTIONS]->(:Entity {namespace: 'a', key: at})"
+        )
+        assert scans("facts.retract") == scans("facts.timeline") == scans("reading.of_note") == []

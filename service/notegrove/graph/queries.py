@@ -11,6 +11,8 @@ from notegrove.bundled import bundled
 # Other people's servers may default to Cypher 5.
 LANGUAGE = "CYPHER 25\n"
 SLOTS = ("a", "b")
+_INDEX = re.compile(r"FOR \(\w+:(\w+)\) (?:REQUIRE|ON) \(?([\w., ]+?)(?:\)| IS)")
+_LOOKUP = re.compile(r"MATCH \((\w*):(\w+) (\{[^}]*\})\)(?! USING)(?=([-<,]| \()?)")
 
 
 @cache
@@ -39,7 +41,28 @@ def query_text(name: str, slot: str | None = None) -> str:
         if slot not in SLOTS:
             raise ValueError(f"{name} needs a vector slot, not {slot!r}")
         text = text.replace("_SLOT", f"_{slot}")
-    return LANGUAGE + text
+    return LANGUAGE + _LOOKUP.sub(_seeking, text)
+
+
+def _seeking(lookup: re.Match[str]) -> str:
+    """Holds a lookup by all of an index's properties to that index.
+
+    While its statistics say that an index is empty, Neo4j may plan to scan it for every row, through all namespaces.
+    It keeps that plan for minutes, and such a scan fails on a node that the transaction has deleted.
+    """
+    name, label, values, goes_on = lookup.groups()
+    keys = ", ".join(re.findall(r"(\w+): ", values))
+    if (label, keys) not in _indexed():
+        return lookup[0]
+    name = name or f"sought_{lookup.start()}"
+    rest = f" MATCH ({name})" if goes_on else ""
+    return f"MATCH ({name}:{label} {values}) USING INDEX SEEK {name}:{label}({keys}){rest}"
+
+
+@cache
+def _indexed() -> set[tuple[str, str]]:
+    statements = "\n".join(statement for step in migrations().values() for statement in step)
+    return {(label, re.sub(r"\w+\.", "", keys)) for label, keys in _INDEX.findall(statements)}
 
 
 def names_in_queries() -> dict[str, list[str]]:
