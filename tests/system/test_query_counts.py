@@ -86,6 +86,22 @@ def test_the_jobs_of_an_import_begin_once_all_of_it_is_stored(counted):
     counted(scenario)
 
 
+def test_a_batch_of_jobs_commits_at_once_unless_its_notes_are_too_large_together(counted, monkeypatch):
+    async def scenario(memory, do_jobs, take):
+        async def commits(word):
+            await memory.add_many([NewNote(content=f"{word} {at:03}", session="chat") for at in range(300)])
+            take()
+            await do_jobs()
+            assert not any((await memory.status()).jobs.model_dump().values())
+            return take().count("jobs.finish")
+
+        assert await commits("Crate") == 1
+        monkeypatch.setattr("notegrove.graph.notes.CHARACTERS_PER_READ", 100 * len("Chest 000"))
+        assert await commits("Chest") == 3
+
+    counted(scenario)
+
+
 def test_a_batch_that_is_sent_again_is_not_embedded_again(counted, endpoint):
     async def scenario(memory, do_jobs, take):
         notes = [NewNote(content=f"Crate {at} is on the quay", key=str(at)) for at in range(20)]

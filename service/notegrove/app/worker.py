@@ -23,7 +23,7 @@ Handler = Callable[[Tenant, list[Held]], Awaitable[None]]
 """Does the jobs of one kind in one namespace, and finishes them in the transaction that saves their results."""
 
 # How many jobs a worker takes at once: as a rule, and while searches go on.
-BATCHES = {Lane.QUICK: (100, 20), Lane.EMBED: (1, 1), Lane.READ: (16, 16), Lane.BACKLOG: (64, 16)}
+BATCHES = {Lane.QUICK: (500, 20), Lane.EMBED: (1, 1), Lane.READ: (16, 16), Lane.BACKLOG: (64, 16)}
 POLL_SECONDS = 1.0
 # After being woken, a worker waits this long, so that writes in quick succession share a batch.
 GATHER_SECONDS = 0.1

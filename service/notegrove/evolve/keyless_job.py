@@ -34,6 +34,15 @@ class _Survey:
 
 
 async def enrich(tenant: Tenant, held: list[Held]) -> None:
+    by_id = {job.subject: job for job in held}
+    groups = await notes.in_light_groups(tenant.reader, list(by_id)) if len(held) > 1 else []
+    for ids in groups[:-1]:
+        await _enrich_together(tenant, [by_id.pop(note_id) for note_id in ids])
+    # The last group, and the jobs whose notes are gone.
+    await _enrich_together(tenant, list(by_id.values()))
+
+
+async def _enrich_together(tenant: Tenant, held: list[Held]) -> None:
     survey = await _survey(tenant, [job.subject for job in held])
 
     async def work(tx: Transaction) -> None:
