@@ -70,7 +70,7 @@ class Admission:
                 return body.popleft() if body else await receive()
 
             reads = scope["method"] == "GET" or scope["path"] in _READING_POSTS
-            async with self._turns.taking((grant.actor, reads)):
+            async with self._turns.taking(grant.actor, reads):
                 await self._app(scope, replay, send)
 
     async def _read(self, receive: Receive, grant: Grant, held: ExitStack) -> deque[Message]:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager
 from contextvars import ContextVar
+from itertools import takewhile
 
 import psutil
 
@@ -36,13 +37,24 @@ class Saturation:
         return self._is_saturated
 
 
+class _Turn(asyncio.Event):
+    def __init__(self, reads: bool) -> None:
+        super().__init__()
+        self.reads = reads
+
+    def join(self, queue: deque["_Turn"]) -> None:
+        """At the end, except that a read lets only one write go between it and the read before."""
+        writes = sum(1 for _ in takewhile(lambda ahead: not ahead.reads, reversed(queue)))
+        queue.insert(len(queue) - (max(0, writes - 1) if self.reads else 0), self)
+
+
 class Turns:
-    """Groups take turns, and within one the first to come goes first."""
+    """Groups take turns, and each has a queue of its own."""
 
     def __init__(self, is_saturated: Callable[[], bool] | None = None) -> None:
         self._is_saturated = is_saturated or Saturation()
-        self._running: set[asyncio.Event] = set()
-        self._waiting: dict[Hashable, deque[asyncio.Event]] = {}
+        self._running: set[_Turn] = set()
+        self._waiting: dict[Hashable, deque[_Turn]] = {}
         self._last_wait = -CROWDED_SECONDS
 
     @property
@@ -50,11 +62,12 @@ class Turns:
         return bool(self._waiting) or time.monotonic() - self._last_wait < CROWDED_SECONDS
 
     @asynccontextmanager
-    async def taking(self, group: Hashable) -> AsyncIterator[None]:
+    async def taking(self, group: Hashable, reads: bool = False) -> AsyncIterator[None]:
         if _has_turn.get():
             yield  # an MCP tool calls a route from inside
             return
-        self._waiting.setdefault(group, deque()).append(turn := asyncio.Event())
+        turn = _Turn(reads)
+        turn.join(self._waiting.setdefault(group, deque()))
         token, overtime = _has_turn.set(True), None
         try:
             self._admit()
@@ -70,7 +83,7 @@ class Turns:
                 self._waiting = {each: queue for each, queue in self._waiting.items() if queue}
             self._end(turn)
 
-    def _end(self, turn: asyncio.Event) -> None:
+    def _end(self, turn: _Turn) -> None:
         self._running.discard(turn)
         self._admit()
 

@@ -8,14 +8,14 @@ from notegrove.runtime.turns import LEAST_AT_ONCE, Turns
 
 
 class Callers:
-    """Each takes a turn and holds it until it is let go."""
+    """Each takes a turn and holds it until it is let go. A capital letter reads."""
 
     def __init__(self, groups, saturated=True):
         self.turns, self.begun = Turns(lambda: saturated), []
         self.tasks = [asyncio.create_task(self.call(*each)) for each in enumerate(groups)]
 
     async def call(self, number, group):
-        async with self.turns.taking(group):
+        async with self.turns.taking(group.lower(), reads=group.isupper()):
             self.begun.append(number)
             await asyncio.Event().wait()
 
@@ -40,6 +40,16 @@ def test_one_caller_does_not_wait_behind_all_of_a_flood():
         assert callers.begun == [0, 1, 2] and callers.turns.is_crowded
         await callers.let_go(0, 1)
         assert callers.begun == [0, 1, 2, 3, 10]
+
+    asyncio.run(scenario())
+
+
+def test_a_read_passes_all_but_one_of_a_run_of_writes_and_no_write_passes_a_read():
+    async def scenario():
+        await (callers := Callers("aaa" + "aaaaAAAAAa")).let_go()
+        for at in range(10):
+            await callers.let_go(callers.begun[at])
+        assert callers.begun[3:] == [3, 7, 4, 8, 5, 9, 6, 10, 11, 12]
 
     asyncio.run(scenario())
 
