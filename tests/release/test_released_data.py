@@ -3,21 +3,19 @@
 store_1.jsonl has every node and edge of a store of format 1, and export_1.jsonl is its export.
 """
 
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-from harness import Memory, Service, cypher, emptied, scripted_models
-from released import load_store, lost_records
-from scripted import embeddings
+from harness import Memory, cypher
+from released import load_store, lost_records, service_on
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="module")
 def opened(spare_neo4j, embedder, tmp_path_factory):
-    load_store(emptied(spare_neo4j, 64), HERE / "store_1.jsonl", 1)
+    load_store(spare_neo4j, HERE / "store_1.jsonl", 1)
     # As erasing a rule and a turn left a store of that format.
     cypher(spare_neo4j, "MATCH (n:Note {layer: 'event'}) WHERE n.dismissed IS NULL SET n.dismissed = ['']")
     cypher(
@@ -25,10 +23,7 @@ def opened(spare_neo4j, embedder, tmp_path_factory):
         "CREATE (:Session {namespace: 'released', name: 'emptied', id: 'e', position: 1, cursor: 1, "
         "active_at: datetime('0001-01-01T00:00Z')})",
     )
-    embedder.script = partial(embeddings, dimensions=64)
-    with Service(
-        tmp_path_factory.mktemp("released") / "data", spare_neo4j, **scripted_models(embedder)
-    ) as service:
+    with service_on(spare_neo4j, embedder, tmp_path_factory.mktemp("released")) as service:
         yield service
 
 

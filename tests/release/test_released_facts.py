@@ -3,25 +3,20 @@
 Never make these files anew: add others.
 """
 
-from functools import partial
 from pathlib import Path
 
 import pytest
 
-from harness import Memory, Service, emptied, scripted_models
-from released import load_store, lost_records
-from scripted import embeddings
+from harness import Memory
+from released import load_store, lost_records, service_on
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="module")
 def opened(spare_neo4j, embedder, tmp_path_factory):
-    load_store(emptied(spare_neo4j, 64), HERE / "store_6.jsonl", 6)
-    embedder.script = partial(embeddings, dimensions=64)
-    with Service(
-        tmp_path_factory.mktemp("released") / "data", spare_neo4j, **scripted_models(embedder)
-    ) as service:
+    load_store(spare_neo4j, HERE / "store_6.jsonl", 6)
+    with service_on(spare_neo4j, embedder, tmp_path_factory.mktemp("released")) as service:
         yield service
 
 

@@ -2,9 +2,13 @@
 
 import json
 from datetime import datetime
+from functools import partial
 
-from harness import cypher
+from harness import Service, cypher, emptied, scripted_models
 from notegrove.graph.queries import migrations, query_text
+from scripted import embeddings
+
+DIMENSIONS = 64
 
 
 def load_store(login, path, store_format):
@@ -14,6 +18,7 @@ def load_store(login, path, store_format):
     rows = [
         json.loads(line, object_hook=typed) for line in path.read_text(encoding="utf-8").split("\n") if line
     ]
+    emptied(login, DIMENSIONS)
     for number in range(1, store_format + 1):
         for statement in migrations()[number]:
             cypher(login, statement)
@@ -21,6 +26,12 @@ def load_store(login, path, store_format):
     ids = dict(made["ids"])
     edges = [row | {"start": ids[row["start"]], "end": ids[row["end"]]} for row in rows if "type" in row]
     cypher(login, query_text("copying.create_relationships"), rows=edges)
+
+
+def service_on(login, embedder, folder):
+    """With the embedder that made the released stores' vectors."""
+    embedder.script = partial(embeddings, dimensions=DIMENSIONS)
+    return Service(folder / "data", login, **scripted_models(embedder))
 
 
 def lost_records(export, memory):
