@@ -39,6 +39,10 @@ OPTIONS = (
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
 )
+# With few cores the optimising compiler takes one from the queries for minutes. Inlining less, it needs a third
+# of that time, and its code is a tenth slower.
+FEW_CORES = 4
+BRIEF_COMPILING = ("-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=50", "-XX:InlineSmallCode=500")
 # Meant for some other Java or Neo4j, or secrets that this one has no use for.
 WITHHELD_VARIABLES = ("JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "NEO4J_", "NOTEGROVE_")
 GRACE_SECONDS = 30
@@ -46,7 +50,8 @@ GRACE_SECONDS = 30
 
 def spawn(arguments: Sequence[str], *, home: Path, jar_dir: Path, log: Path) -> subprocess.Popen[bytes]:
     """Run Java in `home`, out of reach of the terminal's Ctrl-C, with its output in a fresh `log`."""
-    command = [str(JAVA), *OPTIONS, "-cp", str(jar_dir / "*"), *arguments]
+    compiling = BRIEF_COMPILING if (os.cpu_count() or 1) <= FEW_CORES else ()
+    command = [str(JAVA), *OPTIONS, *compiling, "-cp", str(jar_dir / "*"), *arguments]
     with log.open("wb") as output:
         return start_detached(command, output, home, _environment() | {"NEO4J_HOME": str(home)})
 
