@@ -70,22 +70,27 @@ async def _enrich_together(tenant: Tenant, held: list[Held]) -> None:
 
 async def _survey(tenant: Tenant, ids: list[str]) -> _Survey:
     reader, space = tenant.reader, tenant.space
-    found = await notes.get_many(reader, ids)
-    gists = await asyncio.to_thread(lambda: {note.id: read_gist(note.content) for note in found.values()})
-    least_cosine = space.record.scale.cosine(NEAR)
-    cosines = (
-        await enrichment.near_notes(reader, space.record.slot, found, NEAR_NOTES, least_cosine)
-        if tenant.engine.link_notes
-        else {}
+    least_cosine, sought = space.record.scale.cosine(NEAR), ids if tenant.engine.link_notes else []
+    # Neo4j looks for neighbours while this process reads.
+    cosines, (found, gists, vectors) = await asyncio.gather(
+        enrichment.near_notes(reader, space.record.slot, sought, NEAR_NOTES, least_cosine), _read(tenant, ids)
     )
-    names = [name for gist in gists.values() for name in gist.names]
-    known = await entities.get_many(reader, map(name_key, names))
-    try:
-        vectors = await space.embed_names(name for name in names if name_key(name) not in known)
-    except ModelUnavailable:
-        vectors = {}  # such a name is only left out of suggestions
     new = {note.id for note in found.values() if note.version == 1 and note.generated.by is None}
     return _Survey(gists, cosines, vectors, new)
+
+
+async def _read(
+    tenant: Tenant, ids: list[str]
+) -> tuple[dict[str, StoredNote], dict[str, Gist], dict[str, Vector]]:
+    found = await notes.get_many(tenant.reader, ids)
+    gists = await asyncio.to_thread(lambda: {note.id: read_gist(note.content) for note in found.values()})
+    names = [name for gist in gists.values() for name in gist.names]
+    known = await entities.get_many(tenant.reader, map(name_key, names))
+    try:
+        vectors = await tenant.space.embed_names(name for name in names if name_key(name) not in known)
+    except ModelUnavailable:
+        vectors = {}  # such a name is only left out of suggestions
+    return found, gists, vectors
 
 
 async def _describe(

@@ -22,12 +22,13 @@ from notegrove.graph import lucene, sources
 from notegrove.graph.database import Reader, Row, Transaction, in_utc, packed
 from notegrove.graph.facts import Touched, touch_stated_by
 from notegrove.graph.holes import built
-from notegrove.graph.properties import notes_in, to_card, to_properties
+from notegrove.graph.properties import GENERATED, notes_in, to_card, to_properties
 from notegrove.language.headings import heading_key
 from notegrove.language.text import one_line
 
 CHARACTERS_PER_READ = 2_000_000
 _DERIVED = ("terms", "scope", "signatures", "heading", "card")
+_REGENERATED = {"id", "version", *GENERATED, *_DERIVED}
 
 
 @dataclass
@@ -153,12 +154,14 @@ async def add_hits(tx: Transaction, hits: Mapping[str, int]) -> None:
     await tx.write_all("notes.add_hits", [{"id": note_id, "hits": count} for note_id, count in hits.items()])
 
 
-async def update(tx: Transaction, changed: Iterable[StoredNote]) -> None:
+async def update(tx: Transaction, changed: Iterable[StoredNote], only_generated: bool = False) -> None:
     """Saves new attributes of notes whose content, speaker and time are as they were."""
     rows = []
     for note in changed:
         properties = _indexed(tx.namespace, note, index_parts(note, limit=1)[0])
         del properties["content"]
+        if only_generated:
+            properties = {name: value for name, value in properties.items() if name in _REGENERATED}
         rows.append({"properties": properties, "vector": None})
     await tx.write_all("notes.update", rows)
 

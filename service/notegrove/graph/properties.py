@@ -28,12 +28,12 @@ _DEFAULTS = (
     ("version", 1),
     ("edited_version", 1),
 )
-_GENERATED = {f"generated_{name}": name for name in Generated.model_fields}
+GENERATED = {f"generated_{name}": name for name in Generated.model_fields}
 
 
 def to_properties(note: StoredNote) -> Row:
     """Whatever is empty is null, which takes no room and removes an earlier value."""
-    fields: Row = {**vars(note), **{key: getattr(note.generated, name) for key, name in _GENERATED.items()}}
+    fields: Row = {**vars(note), **{key: getattr(note.generated, name) for key, name in GENERATED.items()}}
     del fields["generated"]
     properties = {key: None if value in ([], {}) else value for key, value in fields.items()}
     properties |= {key: in_utc(fields[key]) for key in _TIMES}
@@ -100,7 +100,7 @@ def from_properties(properties: Row) -> StoredNote:
     fields |= {key: fields.get(key) or None for key in _FILTERED}
     fields |= {key: json.loads(fields[key]) for key in _AS_JSON if key in fields}
     fields["time"] = at_offset(fields["time"], fields.get("utc_offset", 0))
-    fields["generated"] = {name: fields[key] for key, name in _GENERATED.items() if key in fields}
+    fields["generated"] = {name: fields[key] for key, name in GENERATED.items() if key in fields}
     return built(StoredNote, fields)
 
 

@@ -34,7 +34,7 @@ async def save_generated(
     """A note may change more than once, in order. `vectors` has the attribute vectors to set or drop."""
     latest = {change.after.id: change.after for change in changes}
     await revisions.add(tx, [change for change in changes if change.after.version > change.before.version])
-    await notes.update(tx, latest.values())
+    await notes.update(tx, latest.values(), only_generated=True)
     await enrichment.replace_attribute_vectors(tx, vectors or {})
     await enrichment.record_lineage(
         tx,
