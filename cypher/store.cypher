@@ -77,3 +77,11 @@ CALL () { MATCH (n:Namespace) RETURN count(n) AS namespaces }
 CALL () { MATCH (n:Note) RETURN count(n) AS notes }
 CALL () { MATCH (j:Job) RETURN count(j) AS jobs }
 RETURN nodes, relationships, namespaces, notes, jobs
+
+// name: last_node
+MATCH (n) RETURN coalesce(max(id(n)), -1) AS last
+
+// Reading is all that matters here. Nodes are taken as they lie in the files, whatever their namespace.
+// name: touch_nodes
+MATCH (n) WHERE id(n) IN range($first, $last)
+RETURN count(n) AS nodes, sum(size([properties(n)] + [(n)-[r]->() | properties(r)]) - 1) AS relationships

@@ -17,6 +17,7 @@ from notegrove.app.demo import DEMO_NAMESPACE, load_demo
 from notegrove.app.listening import explaining_port_failures
 from notegrove.app.mcp_route import serving_mcp
 from notegrove.app.neo4j import running_neo4j
+from notegrove.app.preloading import preload
 from notegrove.app.process import prepare_process
 from notegrove.app.rehearsal import rehearse_later
 from notegrove.app.timers import in_the_background, running_timers
@@ -117,7 +118,13 @@ def _preparations(
     engine: Engine, settings: Settings, neo4j: LocalNeo4j | None
 ) -> Iterator[Coroutine[None, None, None]]:
     """What makes later requests quicker, and which none needs to wait for."""
-    yield warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))
+
+    async def warm_neo4j() -> None:
+        await warm_up(Tenant(engine, DEFAULT_NAMESPACE, ADMIN.actor))
+        if neo4j:
+            await preload(engine)
+
+    yield warm_neo4j()
     if engine.reranker:
         yield engine.reranker.prepare()
     if neo4j and settings.neo4j_start_cache:

@@ -85,7 +85,7 @@ class Settings(BaseSettings):
     neo4j_password: Secret = None
     neo4j_database: str | None = None
     neo4j_heap: JavaSize = "1g"
-    neo4j_page_cache: JavaSize = "1g"
+    neo4j_page_cache: JavaSize | None = None
     neo4j_java_options: str = ""
     neo4j_start_cache: bool = True
     maven_mirror: Url | None = None

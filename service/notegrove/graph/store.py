@@ -51,6 +51,17 @@ async def totals(database: Database) -> dict[str, int]:
     return row
 
 
+async def last_node(database: Database) -> int:
+    [row] = await database.rows("store.last_node")
+    return int(row["last"])
+
+
+async def touch_nodes(database: Database, first: int, last: int) -> dict[str, int]:
+    """Has Neo4j read these nodes and the relationships that leave them, and counts both."""
+    [row] = await database.rows("store.touch_nodes", first=first, last=last)
+    return row
+
+
 async def unusable_indexes(database: Database, slot: str) -> list[str]:
     online = {row["name"] for row in await database.rows("store.indexes") if row["state"] == "ONLINE"}
     return sorted(_own_indexes(slot) - online)

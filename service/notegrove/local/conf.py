@@ -13,7 +13,6 @@ SETTINGS = {
     "server.http.advertised_address": "{host}:{http_port}",
     # With the default, the driver puts a timer around each of a reply's many small reads.
     "server.bolt.connection_keep_alive_for_requests": "STREAMING",
-    "server.memory.pagecache.size": "{page_cache}",
     # One transaction must not take the heap that all tenants share.
     "db.memory.transaction.max": "{transaction_megabytes}m",
     # By default Neo4j broadcasts on the LAN and reports its use.
@@ -49,7 +48,7 @@ SETTINGS = {
 }
 
 
-def write_conf(home: Path, *, bolt_port: int, http_port: int, page_cache: str, heap: str) -> None:
+def write_conf(home: Path, *, bolt_port: int, http_port: int, page_cache: str | None, heap: str) -> None:
     template = "".join(f"{key}={value}\n" for key, value in SETTINGS.items())
     megabytes = int(heap[:-1]) * (1024 if heap[-1] in "gG" else 1)
     text = template.format(
@@ -57,8 +56,10 @@ def write_conf(home: Path, *, bolt_port: int, http_port: int, page_cache: str, h
         host=LOOPBACK,
         bolt_port=bolt_port,
         http_port=http_port,
-        page_cache=page_cache,
     )
+    # Unless told, Neo4j allows itself half the memory that the heap leaves, and takes it as the store needs it.
+    if page_cache:
+        text += f"server.memory.pagecache.size={page_cache}\n"
     path = home / "conf" / "neo4j.conf"
     path.parent.mkdir(exist_ok=True)
     path.write_text(f"# Written anew by notegrove at every start.\n{text}", encoding="utf-8")

@@ -49,7 +49,7 @@ class LocalNeo4j:
         *,
         maven_mirror: str | None = None,
         heap: str = "1g",
-        page_cache: str = "512m",
+        page_cache: str | None = None,
         java_options: Sequence[str] = (),
         aside: bool = False,
         cached_start: bool = True,
