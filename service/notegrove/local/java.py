@@ -39,10 +39,10 @@ OPTIONS = (
     "-Dstdout.encoding=UTF-8",
     "-Dstderr.encoding=UTF-8",
 )
-# With few cores the optimising compiler takes one from the queries for minutes. Inlining less, it needs a third
-# of that time, and its code is a tenth slower.
+# With few cores the optimising compiler takes one from the queries for minutes. Inlining less, it needs about
+# half that time, and a search on warm code takes 2 to 3% longer.
 FEW_CORES = 4
-BRIEF_COMPILING = ("-XX:MaxInlineLevel=4", "-XX:FreqInlineSize=50", "-XX:InlineSmallCode=500")
+BRIEF_COMPILING = ("-XX:MaxInlineLevel=9", "-XX:FreqInlineSize=120", "-XX:InlineSmallCode=500")
 # Meant for some other Java or Neo4j, or secrets that this one has no use for.
 WITHHELD_VARIABLES = ("JAVA_", "_JAVA_", "JDK_", "CLASSPATH", "NEO4J_", "NOTEGROVE_")
 GRACE_SECONDS = 30
