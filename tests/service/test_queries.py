@@ -10,7 +10,7 @@ from notegrove.graph.queries import migrations, named_queries, query_text
 
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(notegrove.__file__).parent.rglob("*.py"))
 # These read every node of a kind on purpose.
-MAY_SCAN = {"copying.nodes", "copying.relationships"}
+MAY_SCAN = {"copying.nodes", "copying.relationships", "store.last_node"}
 UNKNOWN_NAME = ("01N50", "01N51", "01N52")
 
 
