@@ -54,10 +54,12 @@ async def near_notes(
     reader: Reader, slot: str, ids: Iterable[str], limit: int, least_cosine: float
 ) -> dict[str, dict[str, float]]:
     """For each note, the cosines by id of the current notes nearest to it."""
+    if not (wanted := list(ids)):
+        return {}
     rows = await reader.rows(
         "enrichment.near_notes",
         slot=slot,
-        ids=list(ids),
+        ids=wanted,
         limit=limit,
         least_score=(1 + least_cosine) / 2,
         horizon=HORIZON,
